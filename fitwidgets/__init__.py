@@ -1,0 +1,35 @@
+"""Widgets and lessons that teach what R², E² and McFadden's pseudo-R² measure."""
+
+from importlib import import_module
+from typing import Any
+
+from fitwidgets import metrics
+from fitwidgets.funnel import Funnel
+from fitwidgets.live import Live
+from fitwidgets.metrics import Spectrum
+from fitwidgets.regression import Regression
+from fitwidgets.simulation import Simulation
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that computing a value needs no widget or table library.
+_LAZY = {
+    "read_table": "tables",
+    "rank_groupings": "ranking",
+}
+_SUBMODULES = ("datasets", "presets")
+
+__all__ = ["Funnel", "Live", "Regression", "Simulation", "Spectrum", "metrics"]
+__all__ += [*_LAZY, *_SUBMODULES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _SUBMODULES:
+        return import_module(f"{__name__}.{name}")
+    if name in _LAZY:
+        return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

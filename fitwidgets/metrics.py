@@ -1,0 +1,340 @@
+"""Losses, and the spectrum that turns three of them into scores: every formula of fit."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fitwidgets import checks
+from fitwidgets.checks import Floats
+
+Loss = Literal["squared", "log"]
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """The losses of the constant model, our model and, if known, the true model.
+
+    A score that is undefined is NaN, and `note` says why. Nothing is clamped.
+
+    `loss` is "squared" for squared error or "log" for negative log-likelihood. `true_source`
+    says where the true loss came from. Squared errors are in multiples of `unit`², which is 1
+    unless they would not fit in a float.
+
+    >>> spectrum = Spectrum(constant=4.0, model=1.5, true=1.0)
+    >>> spectrum.r2, spectrum.r2_true, round(spectrum.e2, 3), spectrum.e2_ratio
+    (0.625, 0.75, 0.167, 0.5)
+    """
+
+    constant: float
+    model: float
+    true: float | None = None
+    _: KW_ONLY
+    loss: Loss = "squared"
+    true_source: str = ""
+    unit: float = 1.0
+
+    def __post_init__(self) -> None:
+        checks.one_of("loss", self.loss, ("squared", "log"))
+        for name in ("constant", "model", "unit", *(() if self.true is None else ("true",))):
+            object.__setattr__(self, name, checks.number(name, getattr(self, name), low=0))
+
+    @classmethod
+    def from_predictions(
+        cls, y: ArrayLike, predicted: ArrayLike, true: ArrayLike | None = None
+    ) -> Spectrum:
+        """Scores any model's predictions of a number by mean squared error.
+
+        >>> Spectrum.from_predictions([1, 2, 3], [1, 2, 4]).r2
+        0.5
+        """
+        observed, *models = checks.complete_columns(
+            y=y, predicted=predicted, **({} if true is None else {"true": true})
+        )
+        return squared_error_spectrum(deviations(observed), *(observed - m for m in models))
+
+    @classmethod
+    def from_probabilities(
+        cls, y: ArrayLike, predicted: ArrayLike, true: ArrayLike | None = None
+    ) -> Spectrum:
+        """Scores any model's probabilities that y is 1, so that `r2` is McFadden's pseudo-R².
+
+        >>> round(Spectrum.from_probabilities([1, 0], [0.8, 0.2]).r2, 3)
+        0.678
+        """
+        named = {"predicted": predicted, **({} if true is None else {"true": true})}
+        if np.shape(predicted)[1:] == (2,):
+            raise ValueError("predicted has two columns. Give the chance of a 1: predicted[:, 1].")
+        outcome, *models = checks.complete_columns(y=y, **named)
+        other = outcome[(outcome != 0) & (outcome != 1)]
+        if len(other):
+            raise ValueError(f"y must hold only 0 and 1, or False and True, not {other[0]:g}.")
+        losses = [
+            _probability_loss(name, outcome, m) for name, m in zip(named, models, strict=True)
+        ]
+        constant = 0.0 - float(log_likelihood(outcome.sum(), len(outcome), outcome.mean()))
+        return cls(constant, *losses, loss="log")
+
+    @property
+    def r2(self) -> float:
+        """1 − model/constant: the share of the way from constant to zero. Higher is better."""
+        return _ratio(self.constant - self.model, self.constant)
+
+    @property
+    def r2_true(self) -> float:
+        """1 − true/constant: the R² of the true model, the ceiling."""
+        return math.nan if self.true is None else _ratio(self.constant - self.true, self.constant)
+
+    @property
+    def e2(self) -> float:
+        """(model − true)/(constant − true): White's revised E². Lower is better."""
+        if self.true is None:
+            return math.nan
+        return _ratio(self.model - self.true, self.constant - self.true)
+
+    @property
+    def e2_ratio(self) -> float:
+        """model/true − 1: White's first E². Lower is better."""
+        return math.nan if self.true is None else _ratio(self.model - self.true, self.true)
+
+    @property
+    def score_name(self) -> str:
+        """What `r2` is called for this kind of loss."""
+        return "R²" if self.loss == "squared" else "pseudo-R²"
+
+    @property
+    def note(self) -> str:
+        """One plain sentence on anything undefined or off the scale, else empty."""
+        clauses = []
+        if self.constant == 0:
+            clauses.append(f"every outcome is the same, so {self.score_name} is undefined")
+        elif self.model > self.constant:
+            clauses.append(f"the model loses to the constant, so {self.score_name} is negative")
+        if self.true is not None:
+            if self.constant <= self.true:
+                clauses.append(
+                    "the true model does no better than the constant here, "
+                    "so the revised E² is undefined"
+                )
+            elif self.model < self.true:
+                clauses.append(
+                    "the model beats the true one by fitting this sample's noise, so E² is negative"
+                )
+            if self.true == 0:
+                clauses.append("there is no noise, so the first E² is undefined")
+        sentence = "; ".join(clauses)
+        return f"{sentence[0].upper()}{sentence[1:]}." if sentence else ""
+
+    def __repr__(self) -> str:
+        true = "" if self.true is None else f", true={self.true:.6g}"
+        return f"Spectrum(constant={self.constant:.6g}, model={self.model:.6g}{true})"
+
+
+def _ratio(part: float, whole: float) -> float:
+    return part / whole if whole > 0 else math.nan
+
+
+# Squared and absolute error
+
+
+def mse(y: ArrayLike, predicted: ArrayLike) -> float:
+    """Mean squared error: mean((y − predicted)²). Lower is better.
+
+    >>> mse([1, 2, 3], [1, 2, 6])
+    3.0
+    """
+    return float(mean_square(_errors(y, predicted)))
+
+
+def rmse(y: ArrayLike, predicted: ArrayLike) -> float:
+    """The square root of `mse`, in the units of y. Lower is better.
+
+    >>> rmse([0, 0], [2, -2])
+    2.0
+    """
+    return root_mean_square(_errors(y, predicted))
+
+
+def mad(y: ArrayLike, predicted: ArrayLike) -> float:
+    """Mean absolute error: mean(|y − predicted|). Lower is better.
+
+    >>> mad([1, 2, 3], [1, 2, 6])
+    1.0
+    """
+    return mean_absolute(_errors(y, predicted))
+
+
+def r2(y: ArrayLike, predicted: ArrayLike) -> float:
+    """1 − MSE(predicted)/MSE(mean of y). Higher is better; NaN when y is constant.
+
+    >>> r2([1, 2, 3], [2, 4, 6])
+    -6.0
+    """
+    return Spectrum.from_predictions(y, predicted).r2
+
+
+def _errors(y: ArrayLike, predicted: ArrayLike) -> Floats:
+    observed, model = checks.complete_columns(y=y, predicted=predicted)
+    return observed - model
+
+
+def deviations(y: Floats) -> Floats:
+    """y minus its mean, along the last axis: the errors of the constant model.
+
+    Shifting by one of y's own values keeps the digits of a large offset, and makes the
+    deviations of a constant y exactly zero.
+    """
+    shifted: Floats = y - y[..., :1]
+    shifted -= shifted.sum(axis=-1, keepdims=True) / y.shape[-1]
+    return shifted
+
+
+def mean_square(errors: Floats, unit: float = 1.0) -> Any:
+    """The mean of (errors/unit)² along the last axis."""
+    scaled = errors if unit == 1 else errors / unit
+    with np.errstate(over="ignore", under="ignore"):
+        return np.vecdot(scaled, scaled) / errors.shape[-1]
+
+
+def root_mean_square(errors: Floats) -> float:
+    unit = unit_for(errors)
+    return math.sqrt(mean_square(errors, unit)) * unit
+
+
+def mean_absolute(errors: Floats) -> float:
+    return float(np.abs(errors).mean())
+
+
+def unit_for(*errors: Floats) -> float:
+    """1, or a power of ten that keeps the squares of these errors inside the range of a float."""
+    largest = max(max(float(each.max()), -float(each.min())) for each in errors)
+    if not math.isfinite(largest):
+        raise ValueError("y and its predictions are too large to subtract. Rescale them first.")
+    if largest == 0 or 1e-100 < largest < 1e100:
+        return 1.0
+    return float(10.0 ** max(math.floor(math.log10(largest)), -307))
+
+
+def squared_error_spectrum(constant: Floats, model: Floats, true: Floats | None = None) -> Spectrum:
+    """The spectrum of mean squared errors, from each model's errors."""
+    errors = [constant, model] if true is None else [constant, model, true]
+    unit = unit_for(*errors)
+    return Spectrum(*(mean_square(each, unit) for each in errors), unit=unit)
+
+
+def expected_spectrum(constant_bias2: float, model_bias2: float, noise_variance: float) -> Spectrum:
+    """The spectrum on fresh noise, where each loss is bias² + σ²."""
+    return Spectrum(
+        constant_bias2 + noise_variance,
+        model_bias2 + noise_variance,
+        noise_variance,
+        true_source="known σ²",
+    )
+
+
+def pure_error_variance(x: Floats, y: Floats, unit: float = 1.0) -> float:
+    """SS_within/(n − distinct x): the noise variance as repeated x values estimate it."""
+    _, first, group, sizes = np.unique(
+        x, return_index=True, return_inverse=True, return_counts=True
+    )
+    if len(sizes) == len(x):
+        raise ValueError(
+            'Estimating the noise from "replicates" needs a repeated x, but every x is different.'
+        )
+    shifted = y - y[first][group]
+    within = shifted - (np.bincount(group, shifted) / sizes)[group]
+    return float(mean_square(within, unit)) * len(x) / (len(x) - len(sizes))
+
+
+# Likelihood
+
+
+def log_likelihood(converted: ArrayLike, users: ArrayLike, rate: ArrayLike) -> Floats:
+    """converted·ln(rate) + (users − converted)·ln(1 − rate), for each element. Higher is better.
+
+    It is per user, with no binomial coefficient, so counts and rows give one answer.
+
+    >>> round(float(log_likelihood(200, 1000, 0.2)), 1)
+    -500.4
+    """
+    yes, everyone, chance = (np.asarray(v, dtype=np.float64) for v in (converted, users, rate))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return _times(yes, np.log(chance)) + _times(everyone - yes, np.log1p(-chance))
+
+
+def best_log_likelihood(converted: ArrayLike, users: ArrayLike) -> Floats:
+    """`log_likelihood` at each element's own rate, its maximum. An empty group gives 0."""
+    yes, everyone = (np.asarray(v, dtype=np.float64) for v in (converted, users))
+    # The rarer outcome has the same likelihood, and its rate keeps every digit.
+    rarer = np.minimum(yes, everyone - yes)
+    return log_likelihood(rarer, everyone, rarer / np.where(everyone > 0, everyone, 1))
+
+
+def log_likelihood_gains(converted: ArrayLike, users: ArrayLike) -> Floats:
+    """What each group (last axis) gains by having its own rate instead of the overall one.
+
+    Summing these avoids subtracting two nearly equal log-likelihoods, so groups at the overall
+    rate gain exactly 0.
+    """
+    yes, everyone = (np.asarray(v, dtype=np.float64) for v in (converted, users))
+    total = everyone.sum(axis=-1, keepdims=True)
+    gains = np.zeros(np.broadcast_shapes(yes.shape, everyone.shape))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        for count in (yes, everyone - yes):
+            expected = everyone * count.sum(axis=-1, keepdims=True)
+            gains += _times(count, np.log1p((count * total - expected) / expected))
+    return np.maximum(gains, 0)
+
+
+def grouping_losses(converted: ArrayLike, users: ArrayLike) -> tuple[Floats, Floats]:
+    """Negative log-likelihoods with one rate for all, and with one a group (last axis)."""
+    yes, everyone = (np.asarray(v, dtype=np.float64) for v in (converted, users))
+    constant = 0.0 - best_log_likelihood(yes.sum(axis=-1), everyone.sum(axis=-1))
+    direct = 0.0 - best_log_likelihood(yes, everyone).sum(axis=-1)
+    gain = log_likelihood_gains(yes, everyone).sum(axis=-1)
+    # Each route is exact at its own end of the spectrum.
+    return constant, np.where(gain < direct, constant - gain, direct)
+
+
+def share_removed(constant: ArrayLike, model: ArrayLike) -> Floats:
+    """`Spectrum.r2` for whole arrays of losses."""
+    whole = np.asarray(constant, dtype=np.float64)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(whole > 0, (whole - np.asarray(model)) / whole, np.nan)
+
+
+def log_loss(log_likelihood: ArrayLike, users: float) -> Floats:
+    """−log-likelihood per user, in nats. Lower is better."""
+    return -np.asarray(log_likelihood, dtype=np.float64) / users
+
+
+def cross_entropy(log_likelihood: ArrayLike, users: float) -> Floats:
+    """`log_loss` in bits. Lower is better."""
+    return log_loss(log_likelihood, users) / math.log(2)
+
+
+def deviance(log_likelihood: ArrayLike) -> Floats:
+    """−2 × log-likelihood, with one row a user. Lower is better."""
+    return -2 * np.asarray(log_likelihood, dtype=np.float64)
+
+
+def _times(count: Floats, logarithm: NDArray[Any]) -> Floats:
+    """count × logarithm, where an outcome that never happened costs nothing."""
+    return np.where(count > 0, count * logarithm, 0.0)
+
+
+def _probability_loss(name: str, outcome: Floats, chance: Floats) -> float:
+    outside = (chance < 0) | (chance > 1)
+    if outside.any():
+        raise ValueError(f"{name} must hold probabilities from 0 to 1, not {chance[outside][0]:g}.")
+    each = log_likelihood(outcome, 1, chance)
+    if np.isinf(each).any():
+        raise ValueError(
+            f"{name} gives no chance to what happened at position {np.isinf(each).argmax()}, so "
+            "its loss is infinite. Give probabilities strictly between 0 and 1, not classes."
+        )
+    return 0.0 - float(each.sum())
