@@ -1,0 +1,152 @@
+"""Runs a page's cells and carries widget messages, in the place of a Jupyter kernel."""
+
+import ast
+import itertools
+import json
+import os
+import sys
+import traceback
+import warnings
+from base64 import b64decode
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from types import ModuleType
+from typing import Any
+
+import comm
+from comm.base_comm import BaseComm
+
+from fitwidgets.export.kernel import stand_ins, wire
+from fitwidgets.export.kernel.shell import Output, Shell, describe
+
+
+class PageComm(BaseComm):
+    """One widget's line to the page."""
+
+    def __init__(self, session: "Session", **options: Any) -> None:
+        self._session = session
+        super().__init__(**options)
+
+    def publish_msg(
+        self, msg_type: str, data: Any = None, metadata: Any = None, buffers: Any = None, **_: Any
+    ) -> None:
+        self._session.post(msg_type, self.comm_id, data or {}, buffers or [])
+
+
+class Session:
+    """The state of one page. It takes over its interpreter, so make one to a process.
+
+    `cells` maps each code cell's name to its source, in running order.
+    """
+
+    def __init__(self, cells: dict[str, str]) -> None:
+        self._cells = cells
+        self._outputs: dict[str, list[Output]] = {}
+        self._outbox: list[dict[str, Any]] | None = None
+        self._shell = Shell()
+        self._main = sys.modules["__main__"] = ModuleType("__main__")
+        self._serials = itertools.count()
+
+        os.environ["JUPYTER_WIDGETS_ECHO"] = "0"  # echoes are for kernels with several front ends
+        vars(warnings)["formatwarning"] = lambda text, kind, *_: f"{kind.__name__}: {text}\n"
+        vars(comm)["create_comm"] = self._create_comm
+        stand_ins.replace_ipython(self._shell)
+        stand_ins.replace_pandas()
+        from ipywidgets.widgets import widget
+
+        self._widgets = widget._instances
+        self._split_buffers = widget._remove_buffers
+
+    def run(self, cell: str) -> dict[str, Any] | None:
+        """Run a cell and keep its output. Returns what went wrong, if anything did."""
+        with self._collecting():
+            self._execute(cell)
+        self._outputs[cell] = self._shell.outputs
+        if not self._shell.errors:
+            return None
+        error = self._shell.errors[0]
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == f"<cell {cell}>"]
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        return {"cell": cell, "line": line, "cause": describe(error)}
+
+    def snapshot(self, only_shown: bool) -> str:
+        """Every cell's output and the state of the widgets, as JSON."""
+        models: wire.Models = {}
+        for name, widget in list(self._widgets.items()):
+            state, paths, buffers = self._split_buffers(widget.get_state())
+            models[name] = {"state": state, "buffer_paths": paths, "buffers": buffers}
+        if only_shown:
+            models = wire.shown_models(self._outputs, models)
+        texts = wire.share_long_texts(models)
+        return wire.dumps({"outputs": self._outputs, "models": models, "texts": texts})
+
+    def start(self) -> str:
+        """Run every cell. Returns a snapshot, or the first failure, as JSON."""
+        for cell in self._cells:
+            if failure := self.run(cell):
+                return wire.dumps({"failure": failure})
+        return self.snapshot(only_shown=False)
+
+    def answer(self, text: str) -> str:
+        """Act on one message from the page. Returns all that followed from it, as JSON."""
+        message = json.loads(text)
+        outbox = self._outbox = []
+        if message["type"] == "run":
+            cell = message["cell"]
+            self.run(cell)
+            outbox.append({"type": "outputs", "cell": cell, "outputs": self._outputs[cell]})
+        elif widget := self._widgets.get(message["id"]):
+            buffers = [memoryview(b64decode(buffer)) for buffer in message["buffers"]]
+            with self._collecting():
+                widget.comm.handle_msg({"content": {"data": message["data"]}, "buffers": buffers})
+            errors = [out for out in self._shell.outputs if out["output_type"] == "error"]
+            outbox += [{"type": "error", "text": error["evalue"]} for error in errors]
+        self._outbox = None
+        return wire.dumps(outbox)
+
+    def post(self, kind: str, name: str, data: dict[str, Any], buffers: list[Any]) -> None:
+        """Queue a widget's message. Before the page is live, the snapshot stands for them all."""
+        if data.get("method") == "update" and "msg_id" in data["state"]:
+            self._follow_capture(self._widgets[name])
+        if self._outbox is not None:
+            # Copied now, because a later step of the same gesture may change arrays in place.
+            buffers = [bytes(buffer) for buffer in buffers]
+            self._outbox.append({"type": kind, "id": name, "data": data, "buffers": buffers})
+
+    def _follow_capture(self, output: Any) -> None:
+        """An Output widget holds a message id for as long as `with output:` lasts."""
+        if output in self._shell.capturing:
+            self._shell.capturing.remove(output)
+        if output.msg_id and hasattr(output, "outputs"):
+            self._shell.capturing.append(output)
+
+    def _create_comm(self, **options: Any) -> PageComm:
+        # Counted, not random, so that the live widgets take over from the saved ones by name.
+        options["comm_id"] = f"w{next(self._serials)}"
+        return PageComm(self, **options)
+
+    @contextmanager
+    def _collecting(self) -> Iterator[None]:
+        shell = self._shell
+        shell.outputs, shell.errors = [], []
+        with redirect_stdout(shell.stdout), redirect_stderr(shell.stderr):
+            try:
+                yield
+            except (Exception, SystemExit):
+                shell.showtraceback()
+
+    def _execute(self, cell: str) -> None:
+        from IPython.display import display
+
+        source, label = self._cells[cell], f"<cell {cell}>"
+        tree = ast.parse(source, label)
+        last = tree.body[-1] if tree.body else None
+        if not isinstance(last, ast.Expr) or source.rstrip().endswith(";"):
+            exec(compile(tree, label, "exec"), vars(self._main))
+            return
+        tree.body.pop()
+        exec(compile(tree, label, "exec"), vars(self._main))
+        value = eval(compile(ast.Expression(last.value), label, "eval"), vars(self._main))
+        if value is not None:
+            display(value)

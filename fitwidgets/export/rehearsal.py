@@ -1,0 +1,108 @@
+"""Runs a page's code once, under a browser's limits, for its picture and its list of needs."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from fitwidgets.export.document import Document
+from fitwidgets.export.limits import PACKAGE
+
+MAX_SECONDS = 120
+
+# What Python needs to start. The rest of the teacher's environment stays out of the page.
+_KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "APPDATA", "HOME", "LD_LIBRARY_PATH", "PYTHONUSERBASE")
+
+_ADVICE = {
+    "FileNotFoundError": "A page has only the files named with --data, at their paths from the "
+    "notebook's folder.",
+    "ModuleNotFoundError": "A page can import numpy, installed pure-Python packages and modules "
+    "named with --data. To leave a cell out, tag it remove-cell.",
+    "SyntaxError": "A page runs plain Python, without %magics, !commands or top-level await.",
+}
+
+
+class CellError(ValueError):
+    """A cell cannot run in a page."""
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    snapshot: dict[str, Any]  # see Session.snapshot
+    packages: dict[str, Path]  # by import name
+    loaded: set[Path]  # the file of every module that was imported
+
+
+def rehearse(document: Document, data: dict[str, bytes], keep_going: bool = False) -> Rehearsal:
+    """Run the cells in a fresh process, in a folder that holds only `data`."""
+    with TemporaryDirectory(prefix="fitwidgets-") as name:
+        scratch = Path(name).resolve()
+        (scratch / "files").mkdir()
+        for relative, content in data.items():
+            (scratch / "files" / relative).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / "files" / relative).write_bytes(content)
+        job = {"cells": document.code, "keep_going": keep_going}
+        (scratch / "job.json").write_text(json.dumps(job))
+        result = _run_stage(document, scratch)
+    if failure := result.get("failure"):
+        failure["cause"] = _without_paths(failure["cause"], scratch)
+        raise CellError(_explain(document, **failure))
+    return Rehearsal(
+        json.loads(_without_paths(result["snapshot"], scratch)),
+        {name: Path(place) for name, place in result["packages"].items()},
+        {Path(file).resolve() for file in result["loaded"]},
+    )
+
+
+def _run_stage(document: Document, scratch: Path) -> dict[str, Any]:
+    environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+    environment |= {"TMPDIR": str(scratch), "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
+    # So that this copy of the package is found even where it is not installed.
+    start = f"import sys, runpy; sys.path.append({str(PACKAGE.parent)!r}); "
+    start += "runpy.run_module('fitwidgets.export.stage', run_name='__main__')"
+    try:
+        process = subprocess.run(
+            [sys.executable, "-B", "-P", "-c", start, str(scratch)],
+            cwd=scratch / "files",
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=MAX_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        cause = f"still running after {MAX_SECONDS} s, too slow for a page"
+    else:
+        if (scratch / "result.json").exists():
+            result: dict[str, Any] = json.loads((scratch / "result.json").read_bytes())
+            return result
+        last_words = process.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        cause = f"Python stopped with status {process.returncode}. {last_words}".strip()
+    running = scratch / "running"
+    place = document.place(running.read_text()) if running.exists() else document.path.name
+    raise CellError(f"{place}: {cause}")
+
+
+def _without_paths(text: str, scratch: Path) -> str:
+    """Shorten this computer's folders, which code can print, as in a module's repr."""
+    folders = {scratch, PACKAGE.parent, Path(sys.prefix), Path(sys.base_prefix), Path.home()}
+    # A folder at the top, such as /usr, names nobody and may be part of other text.
+    spellings = {str(folder) for folder in folders if len(folder.parts) > 2}
+    for _ in ("in a repr", "in JSON"):
+        spellings |= {json.dumps(spelling)[1:-1] for spelling in spellings}
+    for spelling in sorted(spellings, key=len, reverse=True):
+        text = text.replace(spelling, "~")
+    return text
+
+
+def _explain(
+    document: Document, line: int | None, cause: str, cell: str = "", file: str = ""
+) -> str:
+    place = f"{file}, line {line}" if file else document.place(cell, line)
+    quoted = document.code.get(cell, "").split("\n")[line - 1 : line] if line else []
+    advice = _ADVICE.get(cause.partition(":")[0], "")
+    lines = [f"{place}: {cause}", *(f"    {text.strip()[:200]}" for text in quoted), advice]
+    return "\n".join(text for text in lines if text.strip())

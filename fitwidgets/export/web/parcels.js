@@ -1,0 +1,29 @@
+// Opens the data that the exporter packed into the page.
+
+/** @param {string} text @returns {Uint8Array} */
+export function fromBase64(text) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
+  const characters = atob(text);
+  const bytes = new Uint8Array(characters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
+  return bytes;
+}
+
+/** @param {ArrayBuffer | ArrayBufferView} buffer @returns {string} */
+export function toBase64(buffer) {
+  const bytes = ArrayBuffer.isView(buffer)
+    ? new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.byteLength)
+    : new Uint8Array(buffer);
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/** @param {string} text gzip in base64 @returns {Response} */
+export function unpack(text) {
+  const stream = new Response(fromBase64(text)).body;
+  return new Response(stream.pipeThrough(new DecompressionStream("gzip")));
+}
+
+/** @param {"picture" | "program" | "files"} name @returns {Response} */
+export function parcel(name) {
+  return unpack(document.querySelector(`script[data-parcel="${name}"]`).textContent);
+}

@@ -1,0 +1,104 @@
+// What the page shows: first the saved snapshot, then whatever the live Python says.
+
+import { OutputArea } from "page/outputs.js";
+
+/**
+ * @typedef {object} Snapshot
+ * @property {Record<string, object[]>} outputs by cell
+ * @property {Record<string, import("page/manager.js").State & {texts: object}>} models by id
+ * @property {string[]} texts the long strings that models share
+ */
+
+const same = (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b);
+
+/** @param {Snapshot} snapshot */
+function modelsOf({ models, texts }) {
+  for (const model of Object.values(models)) {
+    for (const [key, index] of Object.entries(model.texts)) model.state[key] = texts[index];
+  }
+  return models;
+}
+
+/** The update that turns one state of a model into another, or null if they are the same. */
+function difference(before, after) {
+  const binary = (model, key) => model.buffers.filter((_, i) => model.buffer_paths[i][0] === key);
+  const keys = new Set([...Object.keys(after.state), ...after.buffer_paths.map(([key]) => key)]);
+  const changed = [...keys].filter(
+    (key) =>
+      !same(before.state[key], after.state[key]) || !same(binary(before, key), binary(after, key)),
+  );
+  if (!changed.length) return null;
+  const isChanged = (_, i) => changed.includes(after.buffer_paths[i][0]);
+  const state = Object.fromEntries(changed.map((key) => [key, after.state[key]]));
+  const data = { method: "update", state, buffer_paths: after.buffer_paths.filter(isChanged) };
+  return { data, buffers: after.buffers.filter(isChanged) };
+}
+
+export class Scene {
+  #manager;
+  #areas = new Map();
+  #saved = {};
+
+  /** @param {import("page/manager.js").Manager} manager */
+  constructor(manager) {
+    this.#manager = manager;
+    for (const host of document.querySelectorAll("[data-cell]")) {
+      this.#areas.set(host.dataset.cell, new OutputArea(host, manager));
+    }
+  }
+
+  /** @param {Snapshot} snapshot */
+  async draw(snapshot) {
+    this.#saved = modelsOf(snapshot);
+    for (const [id, model] of Object.entries(this.#saved)) this.#manager.open(id, model);
+    await this.#showOutputs(snapshot);
+  }
+
+  /**
+   * Bring the saved widgets into line with the live ones. Only what differs is touched, so a
+   * control that the reader has moved, or is holding, stays where it is.
+   * @param {Snapshot} snapshot
+   * @returns {Promise<(id: string) => boolean>} whether a saved widget has a live twin
+   */
+  async takeOver(snapshot) {
+    const saved = this.#saved;
+    const live = modelsOf(snapshot);
+    const kind = (model) => [model?.state._model_name, model?.state._anywidget_id];
+    const hasTwin = (id) => same(kind(saved[id]), kind(live[id]));
+    if (!Object.keys(saved).every(hasTwin)) {
+      // The code made other widgets this time, as code that draws unseeded numbers can.
+      for (const area of this.#areas.values()) area.clear();
+      await Promise.all(Object.keys(saved).map((id) => this.#manager.close(id)));
+      await this.draw(snapshot);
+      return () => false;
+    }
+    const updates = [];
+    for (const [id, model] of Object.entries(live)) {
+      if (!(id in saved)) this.#manager.open(id, model);
+      else updates.push([id, difference(saved[id], model)]);
+    }
+    const needed = updates.filter(([, update]) => update);
+    await Promise.all(needed.map(([id, { data, buffers }]) => this.#manager.deliver(id, data, buffers)));
+    await this.#showOutputs(snapshot);
+    return () => true;
+  }
+
+  /** Act on the messages that one input caused. */
+  async apply(messages) {
+    const manager = this.#manager;
+    for (const { type, id, data, buffers } of messages) {
+      if (type === "comm_open") manager.open(id, { ...data, buffers });
+    }
+    const steps = messages.map(({ type, id, data, buffers, cell, outputs }) => {
+      if (type === "comm_msg") return manager.deliver(id, data, buffers);
+      return type === "outputs" ? this.#areas.get(cell).show(outputs) : null;
+    });
+    await Promise.allSettled(steps);
+    // Last, since an earlier message of the same answer may refer to a widget that closes.
+    for (const { type, id } of messages) if (type === "comm_close") manager.close(id);
+  }
+
+  #showOutputs({ outputs }) {
+    return Promise.all([...this.#areas].map(([cell, area]) => area.show(outputs[cell])));
+  }
+}

@@ -1,0 +1,89 @@
+"""Exports pages and opens them in Playwright, with the CDN answered from local copies."""
+
+import functools
+import threading
+from contextlib import contextmanager
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from fitwidgets.export import runtime
+from fitwidgets.export.build import export
+
+START_MS = 120_000
+
+
+def cdn_copies():
+    """The local file that answers each CDN address. pip's numpy stands in for Pyodide's."""
+    files = runtime.local_runtime(print)
+    files[runtime.CDN_NUMPY_WHEEL] = files.pop(runtime.PIP_NUMPY_WHEEL)
+    return {runtime.CDN + name: path for name, path in files.items()}
+
+
+def answer_from(route, path):
+    route.fulfill(path=path, headers={"Access-Control-Allow-Origin": "*"})
+
+
+def is_elsewhere(address):
+    parts = urlsplit(address)
+    return parts.scheme in ("http", "https") and parts.hostname != "127.0.0.1"
+
+
+def new_page(browser, cdn=answer_from, **context_options):
+    """A page in a context of its own, from which no request leaves this computer.
+
+    `cdn(route, path)` answers requests for the runtime; with None they are refused like the rest.
+    `page.refused` lists the refused addresses, and `page.errors` the uncaught errors.
+    """
+    context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}, **context_options})
+    copies = cdn_copies() if cdn else {}
+    page = context.new_page()
+    page.refused, page.errors = [], []
+
+    def handle(route):
+        if route.request.url in copies:
+            cdn(route, copies[route.request.url])
+        else:
+            page.refused.append(route.request.url)
+            route.abort()
+
+    context.route(is_elsewhere, handle)
+    page.on("pageerror", lambda error: page.errors.append(str(error)))
+    return page
+
+
+def wait_for(frame, state):
+    """Wait until a page has reached "picture", "live" or "failed"."""
+    marked = "s => [s, 'failed'].some(name => performance.getEntriesByName(name).length)"
+    frame.wait_for_function(marked, arg=state, timeout=START_MS, polling=100)
+    if not frame.evaluate("s => performance.getEntriesByName(s).length", state):
+        raise AssertionError(frame.inner_text(".page-status"))
+
+
+def open_live(browser, source, folder, data=(), **context_options):
+    """Export a notebook or script into `folder`, and return its page once it is live.
+
+    Close it with `page.context.close()`.
+    """
+    made = export(Path(source), Path(folder) / f"{Path(source).stem}.html", data=data)
+    page = new_page(browser, **context_options)
+    page.goto(made.entry.resolve().as_uri())
+    wait_for(page, "live")
+    return page
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *args):
+        pass
+
+
+@contextmanager
+def serve(folder):
+    """A plain static server on loopback. Yields its address."""
+    handler = functools.partial(_QuietHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
