@@ -1,0 +1,59 @@
+"""Splits CSV or TSV text into rows."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+# On a tie the earlier wins, since commas also turn up inside numbers.
+SEPARATORS = "\t;|,"
+
+
+def decode(data: bytes, encoding: str | None) -> str:
+    if encoding is not None:
+        return data.decode(encoding).removeprefix("\ufeff")
+    from charset_normalizer import from_bytes
+
+    usual = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+    match = from_bytes(data, cp_isolation=usual, preemptive_behaviour=False).best()
+    if match is None:
+        raise ValueError(
+            "The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or xlsx, "
+            'or name its encoding, as in encoding="cp1251".'
+        )
+    return str(match)
+
+
+def find_separator(text: str) -> str:
+    """The separator that gives the most of the first rows one width."""
+
+    def rows_of_one_width(separator: str) -> int:
+        widths: Counter[int] = Counter()
+        with suppress(ValueError):
+            for row in islice(split_rows(text[:1_000_000], separator), 200):
+                widths[len(row)] += 1
+        return max((rows for width, rows in widths.items() if width > 1), default=0)
+
+    best = max(SEPARATORS, key=rows_of_one_width)
+    return best if rows_of_one_width(best) else ","
+
+
+def split_rows(text: str, separator: str) -> Iterator[list[str]]:
+    # A StringIO would hold four bytes a character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    del text
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    last_good_line = 0
+    try:
+        for row in reader:
+            yield row
+            last_good_line = reader.line_num
+    except csv.Error as error:
+        raise ValueError(
+            f"Line {last_good_line + 1} cannot be split into cells ({error}). Look for a stray "
+            'quote: one inside a cell is written twice, as in "5"" screen".'
+        ) from None

@@ -1,0 +1,107 @@
+"""Reads a column of text as numbers: decimal commas, thousands separators, currency and percent."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from fitwidgets.checks import Floats
+from fitwidgets.tables.spelling import AmbiguousError, Spelling, UnreadableError
+
+_UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|USD|EUR|GBP|CHF)"
+_SPACERS = " \u00a0\u202f\u2009'’"
+_DRESSED = re.compile(
+    rf"(\()?([-+]?)({_UNIT}?)\s?([-+]?)([\d.,][\d.,{_SPACERS}]*?(?:[eE][-+]?\d+)?)"
+    rf"\s?({_UNIT}?)(-?)(?(1)\))"
+)
+_NOT_PLAIN = {mark: re.compile(rf"[^-+0-9eE{mark}\0]") for mark in ".,"}
+_DIGITS = {
+    mark: re.compile(
+        # The optional pairs of digits are the Indian grouping: 12,34,567.
+        rf"(?:[1-9]\d{{0,2}}(?:[{other}{_SPACERS}]\d\d)*(?:[{other}{_SPACERS}]\d{{3}})+|\d*)"
+        rf"(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?"
+    )
+    for mark, other in (".,", ",.")
+}
+_TO_PLAIN = {m: str.maketrans(m, ".", other + _SPACERS) for m, other in (".,", ",.")}
+_LIKE_THOUSANDS = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
+
+
+def parse_numbers(cells: Sequence[str], spelling: Spelling, *, whole: bool = False) -> Floats:
+    """Reads every cell with one decimal mark. With `whole`, they are counts: 1,234 is not 1.234."""
+    readings: dict[str, Floats] = {}
+    failures: list[UnreadableError] = []
+    marked = [cell for cell in cells if "," in cell or "." in cell]
+    for mark in spelling.decimal or (".," if marked else "."):
+        try:
+            readings[mark] = _read(cells, mark)
+        except UnreadableError as failure:
+            failures.append(failure)
+        else:
+            if not all(map(_LIKE_THOUSANDS.fullmatch, marked)):
+                return readings[mark]
+    if not readings:
+        raise max(failures, key=lambda failure: cells.index(failure.cell))
+    if len(readings) == 1:
+        return readings.popitem()[1]
+    used, unused = ",." if "," in marked[0] else ".,"
+    if whole and not all(cell.endswith(".000") for cell in cells):
+        return readings[unused]
+    if spelling.evident_decimal:
+        return readings[spelling.evident_decimal]
+    if used == "." and spelling.point_is_usual:
+        return readings["."]
+    raise AmbiguousError(
+        marked[0],
+        f"where {used!r} may mark decimals or thousands. "
+        'Pass decimal="." or decimal="," to read_table.',
+    )
+
+
+def is_number(cell: str) -> bool:
+    return _DRESSED.fullmatch(cell) is not None and any(map(str.isdigit, cell))
+
+
+def decimal_mark(cells: Sequence[str]) -> str | None:
+    """The decimal mark of these cells, if they are numbers under exactly one."""
+    fitting = []
+    for mark in ".,":
+        with suppress(UnreadableError):
+            _read(cells, mark)
+            fitting.append(mark)
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _read(cells: Sequence[str], mark: str) -> Floats:
+    if not _NOT_PLAIN[mark].search("\0".join(cells)):
+        plain = cells if mark == "." else (cell.replace(",", ".") for cell in cells)
+        with suppress(ValueError):
+            return np.fromiter(map(float, plain), np.float64, len(cells))
+    numbers = np.empty(len(cells))
+    column_unit = ""
+    for position, cell in enumerate(cells):
+        numbers[position], unit = _read_one(cell, mark)
+        if unit and column_unit and unit != column_unit:
+            raise UnreadableError(cell, f"but other cells are in {column_unit}.")
+        column_unit = column_unit or unit
+    if column_unit == "%":
+        for cell, number in zip(cells, numbers, strict=True):
+            if abs(number) > 1 and "%" not in cell:
+                raise UnreadableError(cell, "but other cells are in %.")
+    return numbers
+
+
+def _read_one(cell: str, mark: str) -> tuple[float, str]:
+    if parts := _DRESSED.fullmatch(cell.replace("−", "-")):
+        bracket, sign, before, inner_sign, digits, after, last_sign = parts.groups("")
+        signs = bracket + sign + inner_sign + last_sign
+        if len(signs) < 2 and _DIGITS[mark].fullmatch(digits):
+            unit = before + after
+            with suppress(ValueError):
+                size = float(digits.translate(_TO_PLAIN[mark]) + "e-2" * (unit == "%"))
+                return (size if signs in ("", "+") else -size), unit
+        raise UnreadableError(cell, "which is not a number written like the others.")
+    raise UnreadableError(cell, "which is not a number.")

@@ -1,0 +1,174 @@
+"""Counts by group, before anyone needs the groups' names."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fitwidgets.checks import Ints
+from fitwidgets.limits import MAX_GROUPS
+from fitwidgets.tables import labels
+from fitwidgets.tables.column import Codes, Column, factorize
+
+BINS = 10
+Scale = Literal["labels", "whole", "continuous"]
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """All that a score needs: `repeats` groups have each (converted, users), and none is empty."""
+
+    converted: Ints
+    users: Ints
+    repeats: Ints
+
+    @classmethod
+    def of(cls, converted: Ints, users: Ints, repeats: Ints | None = None) -> Profile:
+        """Merges equal pairs and sorts them, so that the order of the rows leaves no trace."""
+        sizes, size_codes = factorize(users)
+        hits, hit_codes = factorize(converted)
+        pairs, codes = factorize(size_codes.astype(np.int64) * len(hits) + hit_codes)
+        totals = sum_by(codes, len(pairs), repeats)
+        pairs, totals = pairs[totals > 0], totals[totals > 0]
+        users = sizes[pairs // len(hits)].astype(np.int64)
+        kept = users > 0
+        return cls(hits[pairs % len(hits)].astype(np.int64)[kept], users[kept], totals[kept])
+
+    @property
+    def groups(self) -> int:
+        return int(self.repeats.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Group i has row i of each of `keys` as its labels. `ordered` groups keep their order."""
+
+    keys: Sequence[Column]
+    converted: Ints
+    users: Ints
+    ordered: bool = False
+
+    def groups(self) -> dict[str, tuple[int, int]]:
+        """(converted, users) by name, in order of their labels."""
+        if len(self.users) > MAX_GROUPS:
+            raise too_many_groups([key.name for key in self.keys])
+        names, ranks = [], []
+        for key in self.keys:
+            texts = labels.labels(key.levels)
+            names.append(key.by_row(np.array(labels.name_blank(texts), object)))
+            ranks.append(key.by_row(labels.ranks(texts)))
+        order = np.arange(len(self.users)) if self.ordered else np.lexsort(ranks[::-1])
+        parts = [each[order].tolist() for each in names]
+        joined = parts[0] if len(parts) == 1 else map(labels.join, zip(*parts, strict=True))
+        counts = zip(self.converted[order].tolist(), self.users[order].tolist(), strict=True)
+        return dict(zip(joined, counts, strict=True))
+
+    def profile(self) -> Profile:
+        return Profile.of(self.converted, self.users)
+
+    @property
+    def ambiguous(self) -> bool:
+        return len(self.keys) == 1 and self.keys[0].ambiguous
+
+    def scale(self) -> Scale:
+        key = self.keys[0]
+        if len(self.keys) > 1 or key.kind == "text" or key.ambiguous:
+            return "labels"
+        values = key.measures()
+        if key.kind == "date" or (values.dtype.kind == "f" and (np.floor(values) < values).any()):
+            return "continuous"
+        return "whole"
+
+    def binned(self) -> Tally:
+        """The one key cut at the quantiles of its users. Equal values share a bin."""
+        values, codes = self.keys[0].measures(), None
+        converted, users = self.converted, self.users
+        if self.keys[0].is_text:
+            values, codes = factorize(values)
+            converted, users = (sum_by(codes, len(values), each) for each in (converted, users))
+        known = (values == values) & (users > 0)
+        blank = int(converted[~known].sum()), int(users[~known].sum())
+        values, converted, users = values[known], converted[known], users[known]
+        bins = bin_number(np.cumsum(users), users, int(users.sum()))
+        starts = np.flatnonzero(np.diff(bins, prepend=-1))
+        ends = np.append(starts[1:], len(values))[: len(starts)] - 1
+        sums = (np.add.reduceat(each, starts) for each in (converted, users))
+        return tally_of_bins(self.keys[0].name, values[starts], values[ends], *sums, blank=blank)
+
+
+def bin_number(users_so_far: Any, users: Any, total: Any) -> Any:
+    """The quantile bin of a value's middle user, for arrays and for an engine's expressions."""
+    return (users_so_far * 2 - users) * BINS // (total * 2)
+
+
+def tally_of_bins(
+    name: str,
+    lows: NDArray[Any],
+    highs: NDArray[Any],
+    converted: Ints,
+    users: Ints,
+    *,
+    blank: tuple[int, int],
+) -> Tally:
+    """Ascending bins named by their ranges, then the rows with no value."""
+    ends = _short_labels(np.concatenate([lows, highs]))
+    names: list[str | None] = [
+        low if low == high else f"{low} to {high}"
+        for low, high in zip(ends[: len(lows)], ends[len(lows) :], strict=True)
+    ]
+    if blank[1]:
+        names.append(None)
+        converted, users = np.append(converted, blank[0]), np.append(users, blank[1])
+    key = Column(name, np.array(names, object), np.arange(len(names)))
+    return Tally([key], converted.astype(np.int64), users.astype(np.int64), ordered=True)
+
+
+def _short_labels(values: NDArray[Any]) -> list[str | None]:
+    """With the fewest digits, from four, that still tell the values apart."""
+    if values.dtype.kind == "f" and (np.floor(values) < values).any():
+        for digits in range(4, 17):
+            rounded = np.array([float(f"{value:.{digits}g}") for value in values])
+            if len(set(rounded)) == len(set(values)):
+                return labels.labels(rounded)
+    return labels.labels(values)
+
+
+def combine(columns: Sequence[Column]) -> tuple[list[Column], Codes]:
+    """The columns with one row for each combination of labels, and each row's combination."""
+    keys: list[Column] = []
+    codes: Codes = np.empty(0, np.int64)
+    for column in columns:
+        levels, own = column.coded()
+        places = np.arange(len(levels)) if column.is_text or keys else None
+        key = replace(column, levels=levels, codes=places, row_numbers=None)
+        if keys:
+            pairs, codes = factorize(codes.astype(np.int64) * len(levels) + own.astype(np.int64))
+            keys = [*(k.take(pairs // len(levels)) for k in keys), key.take(pairs % len(levels))]
+        else:
+            keys, codes = [key], own
+    if len(keys) > 1:
+        keys = [_with_distinct_levels(key) for key in keys]
+    return keys, codes
+
+
+def _with_distinct_levels(key: Column) -> Column:
+    levels, codes = key.coded()
+    return replace(key, levels=levels, codes=codes)
+
+
+def sum_by(codes: Codes, size: int, weights: NDArray[Any] | None = None) -> Ints:
+    """Exact while the total is below 2⁵³, which is far above the limit on users."""
+    return np.bincount(codes.astype(np.intp, copy=False), weights, size).astype(
+        np.int64, copy=False
+    )
+
+
+def too_many_groups(by: Sequence[str]) -> ValueError:
+    return ValueError(
+        f"Grouping by {' and '.join(map(repr, by))} makes more than {MAX_GROUPS:,} groups, "
+        "the most that a funnel holds."
+    )

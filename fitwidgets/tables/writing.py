@@ -1,0 +1,48 @@
+"""Writes columns as CSV that reads back to the same values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from fitwidgets import checks
+from fitwidgets.tables.escaping import escape
+from fitwidgets.tables.labels import label, labels
+
+_NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
+
+
+def write_csv(columns: Mapping[str, Any]) -> str:
+    r"""CSV text, to be saved as UTF-8 with its line ends unchanged.
+
+    Text that a spreadsheet would run or convert gets a leading apostrophe, which `read_table`
+    removes. Text beyond ASCII adds the byte-order mark that Excel needs to show it.
+
+    >>> write_csv({"group": ["=1+1", "NA"], "users": [3, 4]})
+    "group,users\n'=1+1,3\nNA,4\n"
+    """
+    checks.require_same_length(**{str(name): values for name, values in columns.items()})
+    cells = [[_text(str(name)), *_cells(values)] for name, values in columns.items()]
+    text = "\n".join(map(",".join, zip(*cells, strict=True))) + "\n"
+    return text if text.isascii() else "\ufeff" + text
+
+
+def _cells(values: Any) -> list[str]:
+    if isinstance(values, np.ndarray) and values.dtype.kind in "biufM":
+        exact = values.astype(np.float64) if values.dtype.kind == "f" else values
+        return [text or "" for text in labels(exact)]
+    return [
+        _text(value) if isinstance(value, str) else _quote(label(value) or "") for value in values
+    ]
+
+
+def _text(text: str) -> str:
+    return _quote(escape(text))
+
+
+def _quote(cell: str) -> str:
+    # The csv module would leave semicolons bare, and Excel splits at them in much of Europe.
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
