@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fitwidgets.export import destination, libraries, page, runtime
-from fitwidgets.export.data import mentioned, read_data
+from fitwidgets.export.data import WORK_FOLDER, laid_out, mentioned, read_data
 from fitwidgets.export.document import Document, read_documents
 from fitwidgets.export.excerpt import rehearse_excerpt
 from fitwidgets.export.kernel import wire
@@ -53,7 +53,7 @@ def export(
     (destination.check_folder if is_folder else destination.check_file)(output)
     if cell is not None and (is_course or documents[0].is_script):
         raise ValueError("--cell picks a cell from one notebook, not from a folder or a script")
-    named = read_data(data, documents[0].path.parent)
+    named = read_data(data, documents[0].path.parent, _code_of(*documents))
     runtime_files = runtime.local_runtime(progress) if offline else {}
 
     single = INDEX if offline else output.name
@@ -61,7 +61,7 @@ def export(
     pages = {}
     for document in documents:
         progress(f"Running {document.path.name}")
-        own = mentioned(named, "\n".join(document.code.values())) if is_course else named
+        own = mentioned(named, _code_of(document)) if is_course else named
         name = names[document.path.name]
         has_index = is_course and name != INDEX
         pages[name] = _page(document, own, names, offline, cell, show_code, has_index)
@@ -81,6 +81,10 @@ def export(
         destination.write_file(output, contents[entry])
     unused = [name for name in named if all(name not in made.files for made in pages.values())]
     return Export(output / entry if is_folder else output, title, pages, unused, removed)
+
+
+def _code_of(*documents: Document) -> str:
+    return "\n".join(source for document in documents for source in document.code.values())
 
 
 def _runtime_address(name: str) -> str:
@@ -126,14 +130,18 @@ def _page(
             parts.append(f'<div class="page-prose">{prose.render(cell)}</div>')
 
     tree = {f"site/{name}": file for name, file in libraries.python_files(rehearsal).items()}
-    tree |= {f"files/{name}": file for name, file in data.items()}
+    tree |= laid_out(data)
     title = prose.title or tag or document.path.stem
     html = page.live_page(
         title,
         "\n".join(parts),
         bare=bare,
         picture={"snapshot": snapshot, "frontEnds": libraries.front_ends(rehearsal)},
-        program={"cells": document.code, "runtime": _runtime_addresses(offline)},
+        program={
+            "cells": document.code,
+            "folder": WORK_FOLDER,
+            "runtime": _runtime_addresses(offline),
+        },
         tree=tree,
     )
     set_up = [cell.number for cell in document.cells if cell not in shown]

@@ -3,6 +3,8 @@
 import ast
 import json
 import re
+import symtable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +13,7 @@ from fitwidgets.export.kernel import wire
 from fitwidgets.export.rehearsal import CellError, Rehearsal, rehearse
 
 _ADVICE = "If it needs more of the notebook, tag those earlier cells setup."
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class _Statement:
     cell: Cell
     node: ast.stmt
     reads: set[str]
+    reads_later: set[str]  # inside functions, which look names up only when they are called
     writes: set[str]  # the names it binds, and the objects it may change
 
 
@@ -44,7 +47,7 @@ def rehearse_excerpt(
     def look(run: Rehearsal) -> Any:
         return _appearance(run.snapshot, str(target.number))
 
-    whole = rehearse(replace(document, cells=(*earlier, target)), data, keep_going=True)
+    whole = rehearse(replace(document, cells=(*map(_forgiving, earlier), target)), data)
     # A cell that draws unseeded numbers differs from itself, and so cannot be compared.
     if look(whole) != look(rehearsal) == look(rehearse(excerpt, data)):
         place = document.place(target.number)
@@ -62,59 +65,77 @@ def _appearance(snapshot: dict[str, Any], cell: str) -> Any:
     return re.sub(r'(IPY_MODEL_|"model_id": ")w\d+', "", json.dumps([outputs, models]))
 
 
+def _forgiving(cell: Cell) -> Cell:
+    """The cell with each statement allowed to fail, as one that a page cannot run will."""
+    guard = "try: exec({!r})\nexcept Exception: pass"
+    return replace(cell, source="\n".join(guard.format(ast.unparse(node)) for node in _body(cell)))
+
+
 def _set_up(earlier: list[Cell], target: Cell) -> list[Cell]:
     imported: set[str] = set()
-    statements = [found for cell in earlier for found in _statements(cell, imported)]
-    needed = {name for found in _statements(target, imported) for name in found.reads}
-    kept: list[_Statement] = []
-    for statement in reversed(statements):
-        if "setup" in statement.cell.tags or "*" in statement.writes or statement.writes & needed:
-            kept.append(statement)
-            needed = (needed - _rebound(statement.node)) | statement.reads
-    # A function looks its names up when it is called, which may be after later definitions.
-    functions = [
-        found for found in kept if any(isinstance(n, _SCOPES) for n in ast.walk(found.node))
+    statements = [found for cell in (*earlier, target) for found in _statements(cell, imported)]
+    kept = [
+        index
+        for index, found in enumerate(statements)
+        if found.cell is target or "setup" in found.cell.tags or "*" in found.writes
     ]
-    while functions:
-        function = functions.pop()
-        for later in statements[statements.index(function) + 1 :]:
-            if later not in kept and later.writes & function.reads:
-                kept.append(later)
-                functions.append(later)
+    for index in kept:  # grows as it goes
+        kept += sorted(_suppliers(statements, index).difference(kept))
     cells = []
     for cell in earlier:
-        nodes = [found.node for found in statements if found.cell is cell and found in kept]
+        nodes = [statements[index].node for index in sorted(kept) if statements[index].cell is cell]
         if nodes:
             # `pass` keeps the last expression from being displayed.
             cells.append(replace(cell, source="\n".join([*map(ast.unparse, nodes), "pass"])))
     return cells
 
 
+def _suppliers(statements: list[_Statement], index: int) -> set[int]:
+    """The statements that can decide the value of a name that the one at `index` reads."""
+    reader = statements[index]
+    found = {i for i in range(index, len(statements)) if statements[i].writes & reader.reads_later}
+    wanted = reader.reads | reader.reads_later
+    for i in reversed(range(index)):
+        if statements[i].writes & wanted:
+            found.add(i)
+            wanted -= _rebound(statements[i].node)
+    return found
+
+
 def _rebound(node: ast.stmt) -> set[str]:
     """The names whose earlier values cannot matter after this statement."""
     if isinstance(node, ast.Assign):
         return {target.id for target in node.targets if isinstance(target, ast.Name)}
-    return {node.name} if isinstance(node, ast.FunctionDef | ast.ClassDef) else set()
+    return {node.name} if isinstance(node, _DEFINITIONS) else set()
+
+
+def _body(cell: Cell) -> list[ast.stmt]:
+    # Lines for IPython bind nothing that a page could use.
+    for source in (cell.source, re.sub(r"(?m)^[%!].*", "", cell.source)):
+        with suppress(SyntaxError):
+            compile(source, "", "exec")
+            return ast.parse(source).body
+    return []
 
 
 def _statements(cell: Cell, imported: set[str]) -> list[_Statement]:
-    # Lines for IPython bind nothing that a page could use.
-    plain = re.sub(r"(?m)^[%!].*", "", cell.source)
-    try:
-        body = ast.parse(plain).body
-    except SyntaxError:
-        return []
-    return [_Statement(cell, node, _reads(node), _writes(node, imported)) for node in body]
+    statements = []
+    for node in _body(cell):
+        scope = symtable.symtable(ast.unparse(node), "", "exec")
+        reads = {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_referenced()}
+        changed = [part.target for part in ast.walk(node) if isinstance(part, ast.AugAssign)]
+        reads = reads.union(*map(_root, changed))
+        statements.append(_Statement(cell, node, reads, _globals(scope), _writes(node, imported)))
+    return statements
 
 
-def _reads(node: ast.AST) -> set[str]:
-    names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
-    reads = {name.id for name in names if isinstance(name.ctx, ast.Load)}
-    if isinstance(node, ast.AugAssign):
-        return {name.id for name in names}
-    if isinstance(node, _SCOPES):
-        reads -= {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
-    return reads
+def _globals(scope: symtable.SymbolTable) -> set[str]:
+    """The global names used by the functions inside `scope`."""
+    names: set[str] = set()
+    for inner in scope.get_children():
+        names |= {symbol.get_name() for symbol in inner.get_symbols() if symbol.is_global()}
+        names |= _globals(inner)
+    return names
 
 
 def _root(node: ast.AST) -> set[str]:
@@ -125,8 +146,13 @@ def _root(node: ast.AST) -> set[str]:
 
 
 def _writes(node: ast.AST, imported: set[str]) -> set[str]:
-    if isinstance(node, _SCOPES):
-        return set() if isinstance(node, ast.Lambda) else {node.name}
+    if isinstance(node, ast.Lambda):
+        return set()
+    if isinstance(node, _DEFINITIONS):
+        hooked = {name for decorator in node.decorator_list for name in _root(decorator)}
+        return {node.name} | (hooked - imported)  # as in @button.on_click
+    if isinstance(node, ast.comprehension):
+        return _writes(node.iter, imported)  # its own variable is local
     if isinstance(node, ast.Import | ast.ImportFrom):
         names = {(alias.asname or alias.name).partition(".")[0] for alias in node.names}
         imported |= names
@@ -137,7 +163,7 @@ def _writes(node: ast.AST, imported: set[str]) -> set[str]:
     elif isinstance(node, ast.Call):
         called = ast.unparse(node.func).rpartition(".")[2]
         if called in ("link", "dlink", "jslink", "jsdlink"):
-            writes = _reads(node) - imported
+            writes = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)} - imported
         elif isinstance(node.func, ast.Attribute):
             writes = _root(node.func) if called == "seed" else _root(node.func) - imported
     return writes.union(*(_writes(child, imported) for child in ast.iter_child_nodes(node)))

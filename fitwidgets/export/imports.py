@@ -56,6 +56,7 @@ def unmet_import(source: str | bytes, load: bool) -> tuple[int, str] | None:
 
 def load_later_needs(code: str) -> None:
     """Import whatever fitwidgets could come to need on behalf of `code`."""
+    import_module("IPython.lib.pretty")  # any callback may display plain text
     words = set(re.findall(r"\w+", code))
     for name in words.intersection(dir(fitwidgets)):
         getattr(fitwidgets, name)

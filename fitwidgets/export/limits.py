@@ -4,6 +4,7 @@ import errno
 import os
 import sys
 import sysconfig
+import threading
 from collections.abc import Sequence
 from importlib.machinery import (
     EXTENSION_SUFFIXES,
@@ -25,8 +26,6 @@ _REFUSED_EVENTS = {
     "subprocess.Popen": "start a program",
     "os.system": "start a program",
     "os.fork": "start a process",
-    "_thread.start_new_thread": "start a thread",
-    "_thread.start_joinable_thread": "start a thread",
 }
 
 
@@ -100,4 +99,8 @@ def confine(scratch: Path) -> None:
             if not any(one.is_relative_to(root) for one in spellings for root in visible):
                 raise FileNotFoundError(errno.ENOENT, "A page has no such file", str(path))
 
+    def refuse_thread(thread: threading.Thread) -> None:
+        raise RuntimeError("a page cannot start a thread")
+
     sys.addaudithook(check)
+    threading.Thread.start = refuse_thread  # type: ignore[method-assign, assignment]

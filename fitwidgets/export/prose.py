@@ -77,6 +77,8 @@ class Prose:
                 raise faults[0]
         except (ValueError, OSError) as fault:
             raise ValueError(f"{self._document.place(cell.number)}: {fault}") from fault
+        # A wide formula scrolls, so the keyboard must be able to reach it.
+        page = page.replace('<math display="block"', '<math tabindex="0" display="block"')
         # Other sites seldom agree to open inside a course system's frame.
         return page.replace('<a href="http', '<a target="_blank" href="http')
 

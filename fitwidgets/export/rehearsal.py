@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from fitwidgets.export.data import WORK_FOLDER, laid_out
 from fitwidgets.export.document import Document
 from fitwidgets.export.limits import PACKAGE
 
@@ -37,16 +38,15 @@ class Rehearsal:
     loaded: set[Path]  # the file of every module that was imported
 
 
-def rehearse(document: Document, data: dict[str, bytes], keep_going: bool = False) -> Rehearsal:
+def rehearse(document: Document, data: dict[str, bytes]) -> Rehearsal:
     """Run the cells in a fresh process, in a folder that holds only `data`."""
     with TemporaryDirectory(prefix="fitwidgets-") as name:
         scratch = Path(name).resolve()
-        (scratch / "files").mkdir()
-        for relative, content in data.items():
-            (scratch / "files" / relative).parent.mkdir(parents=True, exist_ok=True)
-            (scratch / "files" / relative).write_bytes(content)
-        job = {"cells": document.code, "keep_going": keep_going}
-        (scratch / "job.json").write_text(json.dumps(job))
+        (scratch / WORK_FOLDER).mkdir(parents=True)
+        for relative, content in laid_out(data).items():
+            (scratch / relative).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / relative).write_bytes(content)
+        (scratch / "cells.json").write_text(json.dumps(document.code))
         result = _run_stage(document, scratch)
     if failure := result.get("failure"):
         failure["cause"] = _without_paths(failure["cause"], scratch)
@@ -67,7 +67,7 @@ def _run_stage(document: Document, scratch: Path) -> dict[str, Any]:
     try:
         process = subprocess.run(
             [sys.executable, "-B", "-P", "-c", start, str(scratch)],
-            cwd=scratch / "files",
+            cwd=scratch / WORK_FOLDER,
             env=environment,
             stdin=subprocess.DEVNULL,
             capture_output=True,

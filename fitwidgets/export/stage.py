@@ -1,6 +1,6 @@
-"""The rehearsal's own process: `python -m fitwidgets.export.stage SCRATCH`.
+"""The rehearsal's own process. Its argument is a scratch folder.
 
-It reads SCRATCH/job.json, runs the cells in SCRATCH/files and writes SCRATCH/result.json.
+It reads `cells.json` there, runs the cells in the current folder and writes `result.json`.
 """
 
 import json
@@ -12,41 +12,42 @@ from fitwidgets.export.imports import load_later_needs, unmet_import
 from fitwidgets.export.limits import ImportGate, confine
 
 
-def perform(scratch: Path, cells: dict[str, str], keep_going: bool) -> dict[str, Any]:
+def _import_failure(source: str | bytes, load: bool, **place: str) -> dict[str, Any] | None:
+    unmet = unmet_import(source, load)
+    return {**place, "line": unmet[0], "cause": unmet[1]} if unmet else None
+
+
+def perform(scratch: Path, cells: dict[str, str]) -> dict[str, Any]:
     gate = ImportGate()
     gate.install()
     confine(scratch)
-    sys.path.insert(0, str(scratch / "files"))
+    sys.path.insert(0, str(Path.cwd()))
     from fitwidgets.export.kernel.session import Session
-
-    def check_imports(cell: str, source: str, load: bool) -> dict[str, Any] | None:
-        unmet = unmet_import(source, load)
-        return {"cell": cell, "line": unmet[0], "cause": unmet[1]} if unmet else None
 
     session = Session(cells)
     for cell, source in cells.items():
         (scratch / "running").write_text(cell)
-        failure = check_imports(cell, source, load=False) or session.run(cell)
-        if failure and not keep_going:
+        if failure := _import_failure(source, load=False, cell=cell) or session.run(cell):
             return {"failure": failure}
     snapshot = session.snapshot(only_shown=True)
 
-    helpers = {path.name: path.read_bytes() for path in (scratch / "files").rglob("*.py")}
     for cell, source in cells.items():
-        if not keep_going and (failure := check_imports(cell, source, load=True)):
+        if failure := _import_failure(source, load=True, cell=cell):
             return {"failure": failure}
+    helpers = {path.name: path.read_bytes() for path in _loaded() if path.is_relative_to(scratch)}
     for name, content in helpers.items():
-        if Path(name).stem in sys.modules and (unmet := unmet_import(content, load=True)):
-            return {"failure": {"file": name, "line": unmet[0], "cause": unmet[1]}}
-    load_later_needs("\n".join([*cells.values(), *map(repr, helpers.values())]))
+        if failure := _import_failure(content, load=True, file=name):
+            return {"failure": failure}
+    load_later_needs("\n".join([*cells.values(), *(h.decode("latin-1") for h in helpers.values())]))
+    return {"snapshot": snapshot, "packages": gate.admitted, "loaded": list(map(str, _loaded()))}
 
-    import IPython.lib.pretty  # noqa: F401  (any cell may be run again and show plain text)
 
-    loaded = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
-    return {"snapshot": snapshot, "packages": gate.admitted, "loaded": list(filter(None, loaded))}
+def _loaded() -> list[Path]:
+    files = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
+    return [Path(file) for file in files if file]
 
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
-    outcome = perform(folder, **json.loads((folder / "job.json").read_bytes()))
+    outcome = perform(folder, json.loads((folder / "cells.json").read_bytes()))
     (folder / "result.json").write_text(json.dumps(outcome))

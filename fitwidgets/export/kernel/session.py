@@ -45,6 +45,7 @@ class Session:
         self._outbox: list[dict[str, Any]] | None = None
         self._shell = Shell()
         self._main = sys.modules["__main__"] = ModuleType("__main__")
+        self._main.__file__ = "page.py"  # for Path(__file__).parent / "data.csv"
         self._serials = itertools.count()
 
         os.environ["JUPYTER_WIDGETS_ECHO"] = "0"  # echoes are for kernels with several front ends

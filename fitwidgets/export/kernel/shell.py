@@ -1,6 +1,7 @@
 """Collects what code prints and displays, as IPython's shell does for a notebook."""
 
 import io
+import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -8,6 +9,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from fitwidgets.export.kernel.formats import bundle_of, richest
+
+MAX_PRINTED = 200_000
 
 Output = dict[str, Any]  # as in a notebook file
 
@@ -51,7 +54,8 @@ class Shell:
         return {"header": {"msg_id": "page"}}
 
     def format(self, value: object, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        return bundle_of(value), {}
+        bundle = bundle_of(value)
+        return bundle and richest(bundle), {}
 
     def publish(self, data: dict[str, Any], **options: Any) -> None:
         self._add({"output_type": "display_data", "data": richest(data), "metadata": {}})
@@ -73,4 +77,11 @@ class Shell:
         earlier = list(area.outputs)
         if "name" in output and earlier and earlier[-1].get("name") == output["name"]:
             output = {**output, "text": earlier.pop()["text"] + output["text"]}
-        area.outputs = [*earlier, output]
+        if "\r" in output.get("text", ""):
+            # A progress bar returns to the start of its line and writes over it.
+            output = {**output, "text": re.sub(r"(?m)^.*\r(?!\n)", "", output["text"])}
+        if len(output.get("text", "")) > MAX_PRINTED:
+            raise ValueError(
+                f"a page shows at most {MAX_PRINTED:,} printed characters in one place"
+            )
+        area.outputs = earlier if output.get("text") == "" else [*earlier, output]

@@ -7,6 +7,13 @@ import { fromBase64 } from "page/parcels.js";
 
 const dataViews = (buffers) => buffers.map((text) => new DataView(fromBase64(text).buffer));
 
+/** Stock sliders have a visible label but no name for a screen reader. */
+function nameSliders({ el, model }) {
+  for (const handle of el?.querySelectorAll?.(":scope > .slider-container [role=slider]") ?? []) {
+    handle.setAttribute("aria-label", model.get("description") || "Slider");
+  }
+}
+
 export class Manager {
   #library;
   #base;
@@ -73,6 +80,7 @@ export class Manager {
       const view = new View({ model, options });
       view.listenTo(model, "destroy", view.remove);
       await view.render();
+      nameSliders(view);
       view.once("remove", () => delete model.views?.[key]);
       return view;
     });

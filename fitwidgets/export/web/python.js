@@ -40,7 +40,7 @@ export class Python {
    * @returns {Promise<object>} the snapshot after the last cell
    */
   async start({ slow, crashed }) {
-    const { worker, runtime, cells, sizes } = await parcel("program").json();
+    const { worker, runtime, ...program } = await parcel("program").json();
     const timer = setTimeout(slow, STALL_SECONDS * 1000);
     const loads = Object.entries(runtime).map(async ([name, address]) => [
       name,
@@ -51,7 +51,7 @@ export class Python {
       // Not a blob address, which Chromium refuses for a page opened from disk.
       const address = `data:text/javascript,${encodeURIComponent(worker)}`;
       this.#worker = new Worker(address, { type: "module" });
-      const job = { runtime: Object.fromEntries(loaded), cells, sizes, files };
+      const job = { ...program, runtime: Object.fromEntries(loaded), files };
       this.#worker.postMessage(job, [files, ...loaded.map(([, content]) => content)]);
       return await new Promise((resolve, reject) => {
         let fail = reject;

@@ -4,11 +4,12 @@
 // Pyodide fetches its parts, and the page has already loaded them. Nothing is sent to this address.
 const HERE = "https://runtime.invalid/";
 
+// Starting makes many objects and little garbage, so collection waits until the cells have run.
 const START = `
-import json, os, sys
+import gc, json, os, sys
+gc.disable()
 sys.dont_write_bytecode = True
-sys.path[:0] = ["/page/files", "/page/site"]
-os.chdir("/page/files")
+sys.path[:0] = [os.getcwd(), "/page/site"]
 from fitwidgets.export.kernel.session import Session
 lambda cells: Session(json.loads(cells))
 `;
@@ -40,7 +41,6 @@ async function startPyodide(runtime) {
 }
 
 function writeFiles(system, sizes, files) {
-  system.mkdirTree("/page/files");
   let start = 0;
   for (const [name, size] of sizes) {
     const path = `/page/${name}`;
@@ -56,10 +56,12 @@ function fail(error) {
   self.postMessage({ error: lines.at(-1) });
 }
 
-self.onmessage = async ({ data: { runtime, cells, sizes, files } }) => {
+self.onmessage = async ({ data: { runtime, cells, folder, sizes, files } }) => {
   try {
     const pyodide = await startPyodide(runtime);
     writeFiles(pyodide.FS, sizes, files);
+    pyodide.FS.mkdirTree(`/page/${folder}`);
+    pyodide.FS.chdir(`/page/${folder}`);
     const session = pyodide.runPython(START)(JSON.stringify(cells));
     const { answer } = session;
     self.onmessage = ({ data }) => {
@@ -70,6 +72,7 @@ self.onmessage = async ({ data: { runtime, cells, sizes, files } }) => {
       }
     };
     self.postMessage({ snapshot: session.start() });
+    pyodide.runPython("gc.freeze(); gc.enable()");
   } catch (error) {
     fail(error);
   }
