@@ -166,7 +166,7 @@ def _tail_bound(gain: float, sizes: Ints, repeats: Ints, converted: int, enough:
         step = -np.linalg.solve(curvature + 1e-10 * np.eye(2), slope)
         if -slope @ step < 1e-3:
             break
-        step /= max(1, 2 * abs(step[0]) / (1 + tilt[0]))
+        step /= max(1, 2 * abs(step[0]) / (1 + abs(tilt[0])))
         while (trial := tilted(tilt + step))[0] > price and np.abs(step).max() > 1e-9:
             step /= 2
         tilt += step

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-import sys
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
+from tqdm import tqdm
 
 from fitwidgets import chance, checks, metrics
 from fitwidgets.frozen import Frozen
@@ -28,6 +28,7 @@ MOST_UNBINNED_VALUES = 20
 RESTATES_FROM = 0.9
 """The share of what luck leaves unexplained that a column must explain to restate the outcome."""
 FEWEST_NAMED_USERS = 10
+SMALLEST_NAMED_SHARE = 0.01
 MOST_DESCRIBED_GROUPS = 10_000
 QUIET_SECONDS = 1.0
 
@@ -172,7 +173,8 @@ def _note(best: _Candidate, restates: bool) -> str:
 
 def _contrast(funnel: Funnel) -> str:
     """The groups that matter most above and below the overall rate."""
-    parts = np.where(funnel.users >= FEWEST_NAMED_USERS, funnel.parts, 0)
+    large = (funnel.users >= FEWEST_NAMED_USERS) & (funnel.shares >= SMALLEST_NAMED_SHARE)
+    parts = np.where(large, funnel.parts, 0)
     above, below = (
         parts * side for side in (funnel.rates > funnel.rate, funnel.rates < funnel.rate)
     )
@@ -277,26 +279,28 @@ def rank_groupings(
     plan = list(dict.fromkeys(tuple(find_grouping(source, by)) for by in wanted))
     if not plan:
         raise ValueError(f"There is no column to group by besides the outcome {outcome!r}.")
-    counter = open_counter(source, outcome, users, success)
-    level = FALSE_ALARMS / len(plan)
-    groupings = [
-        Grouping(labels.JOINER.join(by), counter.survey(by), outcome, counter.dropped, level)
-        for by in _with_progress(plan, progress)
-    ]
+    groupings = []
+    with _ProgressBar(
+        desc="Ranking",
+        total=len(plan),
+        unit="column",
+        delay=QUIET_SECONDS,
+        leave=False,
+        disable=callable(progress) or not progress,
+    ) as bar:
+        counter = open_counter(source, outcome, users, success)
+        bar.update(0)  # On a large frame, reading the outcome may already have taken long.
+        level = FALSE_ALARMS / len(plan)
+        for by in plan:
+            name = labels.JOINER.join(by)
+            groupings.append(Grouping(name, counter.survey(by), outcome, counter.dropped, level))
+            bar.update()
+            if callable(progress):
+                progress(len(groupings), len(plan))
     return Ranking(groupings, outcome, counter.dropped)
 
 
-def _with_progress(plan: list[tuple[str, ...]], progress: Progress) -> Iterator[tuple[str, ...]]:
-    started = time.monotonic()
-    for done, by in enumerate(plan):
-        if progress is True and time.monotonic() - started > QUIET_SECONDS:
-            from tqdm import tqdm
-
-            # The bar's monitor is a thread, which a browser's Python cannot start.
-            bar = type("Bar", (tqdm,), {"monitor_interval": 0})
-            options = {"unit": "column", "leave": False, "file": sys.stderr}
-            yield from bar(plan[done:], "Ranking", len(plan), initial=done, **options)
-            return
-        yield by
-        if callable(progress):
-            progress(done + 1, len(plan))
+class _ProgressBar(tqdm):
+    # tqdm would start a thread and share a lock between processes. A browser's Python has neither.
+    monitor_interval = 0
+    _lock = threading.RLock()

@@ -76,7 +76,7 @@ def _from_levels(name: str, levels: list[Any], codes: Codes) -> Column:
 def _is_exact_float(value: Any) -> bool:
     if isinstance(value, bool | complex) or not isinstance(value, Number):
         return False
-    return isinstance(value, float) or abs(value) < checks.LARGEST_EXACT_INTEGER  # type: ignore[arg-type, operator]
+    return isinstance(value, float) or abs(value) < checks.LARGEST_EXACT_INTEGER  # type: ignore[arg-type]
 
 
 def _is_moment(value: Any) -> bool:

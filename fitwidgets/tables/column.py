@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import count
@@ -16,11 +15,11 @@ from numpy.typing import NDArray
 
 from fitwidgets.tables.dates import is_date, parse_dates
 from fitwidgets.tables.numerals import parse_numbers
-from fitwidgets.tables.spelling import MISSING_WORDS, AmbiguousError, Spelling, UnreadableError
+from fitwidgets.tables.spelling import NO_MEASURE, AmbiguousError, Spelling, UnreadableError
 
 Kind = Literal["number", "date", "text"]
 Codes = NDArray[np.integer[Any]]
-_LEADING_ZERO = re.compile(r"\x000\d")
+_CODE = re.compile(r"\x00(?:0\d|-?\d{16,}\x00)")
 
 
 class Coder:
@@ -65,6 +64,9 @@ class Column:
     def by_row(self, per_level: NDArray[Any]) -> NDArray[Any]:
         return per_level if self.codes is None else per_level[self.codes]
 
+    def cell(self, position: int) -> Any:
+        return self.levels[position if self.codes is None else self.codes[position]]
+
     def take(self, rows: NDArray[Any]) -> Column:
         """Some rows, without the levels that only other rows have."""
         numbers = None if self.row_numbers is None else self.row_numbers[rows]
@@ -94,9 +96,9 @@ class Column:
             return "date" if is_date(self._reading.cell) else "number"
         if self._reading.dtype.kind == "M":
             return "date"
-        # Postcodes and padded IDs are labels, though a regression may still ask for their numbers.
+        # Postcodes and long IDs are labels, though a regression may still ask for their numbers.
         cells = self._cells[1]
-        return "number" if cells and not _LEADING_ZERO.search("\0" + "\0".join(cells)) else "text"
+        return "number" if cells and not _CODE.search("\0".join(["", *cells, ""])) else "text"
 
     @property
     def ambiguous(self) -> bool:
@@ -129,14 +131,8 @@ class Column:
         if not self.is_text or self.kind == "text" or self.ambiguous:
             return self.by_row(self.levels)
         measures = self.measures()
-        if self.kind == "number" and all(c.lstrip("-").isdecimal() for c in self._cells[1]):
-            if (np.abs(measures) >= 2**53).any():
-                with suppress(OverflowError, TypeError, ValueError):
-                    return self.by_row(self.levels.astype(np.int64))
-                return self.by_row(self.levels)
-            if not np.isnan(measures).any():
-                return measures.astype(np.int64)
-        return measures
+        whole = self.kind == "number" and all(c.lstrip("-").isdecimal() for c in self._cells[1])
+        return measures.astype(np.int64) if whole and not np.isnan(measures).any() else measures
 
     def place(self, position: int) -> str:
         """Where a row is, for a message."""
@@ -148,7 +144,7 @@ class Column:
     def _cells(self) -> tuple[NDArray[np.bool_], list[str]]:
         """Which levels are not missing, and their text."""
         texts = [text.strip() if text else "" for text in self.levels]
-        present = [len(text) > 4 or text.lower() not in MISSING_WORDS for text in texts]
+        present = [text.lower() not in NO_MEASURE for text in texts]
         return np.array(present, bool), [t for t, kept in zip(texts, present, strict=True) if kept]
 
     def _parse(self, parser: Callable[[list[str], Spelling], NDArray[Any]]) -> NDArray[Any]:

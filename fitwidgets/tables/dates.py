@@ -39,6 +39,8 @@ def parse_dates(cells: Sequence[str], spelling: Spelling) -> NDArray[Any]:
     if all(map(_ISO.fullmatch, cells)):
         with suppress(ValueError):
             dates = np.array(cells, dtype="datetime64")
+            if dates.dtype == "datetime64[ns]" and not "1678" < min(cells) <= max(cells) < "2262":
+                return np.array(cells, dtype="datetime64[us]")  # Nanoseconds would wrap around.
             return dates.astype(np.promote_types(dates.dtype, "datetime64[D]"))
     readings, failures = [], []
     for dayfirst in (True, False) if spelling.dayfirst is None else (spelling.dayfirst,):

@@ -16,16 +16,21 @@ SEPARATORS = "\t;|,"
 def decode(data: bytes, encoding: str | None) -> str:
     if encoding is not None:
         return data.decode(encoding).removeprefix("\ufeff")
-    from charset_normalizer import from_bytes
+    # It obeys a byte-order mark, then tries these in order. Detectors that weigh statistics
+    # misread short files, even with a mark.
+    from bs4.dammit import UnicodeDammit
 
-    usual = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-    match = from_bytes(data, cp_isolation=usual, preemptive_behaviour=False).best()
-    if match is None:
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    guessed = decoded.contains_replacement_characters or not used.startswith(
+        ("utf", "windows-1252")
+    )
+    if guessed or "\0" in text[:4]:
         raise ValueError(
             "The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or xlsx, "
-            'or name its encoding, as in encoding="cp1251".'
+            'or name its encoding, as in encoding="cp1251" or encoding="utf-16-le".'
         )
-    return str(match)
+    return text
 
 
 def find_separator(text: str) -> str:

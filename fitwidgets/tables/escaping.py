@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 from fitwidgets.tables.dates import MONTH
 
@@ -22,7 +23,14 @@ def unescape(cell: str) -> str | None:
     """What a cell of a file says: without its guard or stray spaces, and None if it is empty."""
     if cell.startswith("'") and _needs_guard(cell):
         return cell[1:]
-    return cell.strip() or None
+    return _tidied(cell) or None
+
+
+def _tidied(cell: str) -> str:
+    """Without the differences that nobody can see: padding, and how accents are stored."""
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", cell).strip("\ufeff\u200b").replace("\u00a0", " ")
+    return cell.strip("\0").strip()
 
 
 def _needs_guard(text: str) -> bool:
@@ -30,7 +38,7 @@ def _needs_guard(text: str) -> bool:
     text = text.lstrip("'")
     return bool(
         not text
-        or text != text.strip()
+        or text != _tidied(text)
         or _CHANGED_BY_A_SPREADSHEET.fullmatch(text)
         or TOTAL.fullmatch(text)
     )

@@ -1,26 +1,27 @@
-"""Finds the table among a file's rows: below any title, above any total or footnote."""
+"""Builds a table from a file's rows, without the titles, totals and notes around the data."""
 
 from __future__ import annotations
 
 import math
-from collections import Counter
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
 
 from fitwidgets.tables.column import Coder, Codes, Column
-from fitwidgets.tables.dates import is_date
 from fitwidgets.tables.escaping import TOTAL, unescape
+from fitwidgets.tables.header import Row, column_names, filled_places, find_header, is_value
 from fitwidgets.tables.limits import require_within_limits
-from fitwidgets.tables.numerals import decimal_mark, is_number
+from fitwidgets.tables.numerals import decimal_mark
 from fitwidgets.tables.spelling import Spelling
 from fitwidgets.tables.table import Table
 
-Row = list[str]
 _HEAD_ROWS = 200
 _CHUNK_ROWS = 512
+_UNIT = re.compile(r"\(\D.*\)|\[\D.*\]")
 
 
 def build_table(rows: Iterator[Row], spelling: Spelling, header_row: int | None = None) -> Table:
@@ -28,110 +29,40 @@ def build_table(rows: Iterator[Row], spelling: Spelling, header_row: int | None 
     for row in islice(rows, _HEAD_ROWS + (header_row or 0)):
         require_within_limits(1, len(row))
         head.append(row)
-    if not any(map(_filled, head)):
+    if not any(map(filled_places, head)):
         raise ValueError("The file is empty, or its first rows are.")
-    top = _find_header(head) if header_row is None else header_row - 1
-    if top >= len(head):
-        raise ValueError(f"header_row is {header_row}, but the file has {len(head)} rows.")
-    header = head[top]
-    coders, codes = _code_cells(chain(head[top + 1 :], rows), len(header), first_row=top + 2)
-    numbers = np.arange(len(codes[0]), dtype=np.int32) + top + 2
-    names = _names(header)
-    columns = [
-        replace(Column.of_text(name, list(map(unescape, coder.seen)), own), row_numbers=numbers)
-        for name, coder, own in zip(names, coders, codes, strict=True)
-    ]
-    columns = [c for c, cell in zip(columns, header, strict=True) if cell.strip() or _has_text(c)]
-    spelling = _settle_decimal(columns, spelling)
+    top = find_header(head) if header_row is None else header_row - 1
+    if top >= len(head) or not filled_places(head[top]):
+        raise ValueError(f"header_row is {header_row}, but that row of the file is empty.")
+    columns, guarded = _read_columns(head[top], chain(head[top + 1 :], rows), first_row=top + 2)
+    spelling = _with_evident_decimal(columns, spelling)
     columns = [replace(column, spelling=spelling) for column in columns]
 
-    filled = sum(_present(column).astype(np.int16) for column in columns)
-    kept = np.asarray(filled) > 0
-    titles = sum(bool(_filled(row)) for row in head[:top])
+    titles = sum(bool(filled_places(row)) for row in head[:top])
     skipped = [f"{titles} title row{'s' * (titles > 1)}"] if titles else []
-    if len(header) > 1:
-        repeats = np.logical_and.reduce(
-            [
-                own == c.seen.get(cell, -1)
-                for c, own, cell in zip(coders, codes, header, strict=True)
-            ]
-        )
-        skipped += [f"the header again in row {number}" for number in numbers[repeats][:3]]
-        kept &= ~repeats
-        for position in _footnotes(columns, np.asarray(filled)):
-            kept[position] = False
-            skipped.append(f"a note in row {numbers[position]}")
-        if kept.any() and _is_total(columns, coders, np.flatnonzero(kept)):
-            last = np.flatnonzero(kept)[-1]
-            kept[last] = False
-            skipped.append(f"the total in row {numbers[last]}")
+    kept = np.zeros(len(columns[0]), bool)
+    for column in columns:
+        kept |= column.by_row(np.array([text is not None for text in column.levels], bool))
+    extras = {"the header again": _headers, "units": _units, "a note": _notes}
+    for what, find in (extras if guarded else {**extras, "the total": _total}).items():
+        if len(columns) > 1 and kept.any():
+            positions = find(columns, np.flatnonzero(kept))
+            kept[positions] = False
+            skipped += [f"{what} in {columns[0].place(at)}" for at in positions[:3]]
     if not kept.any():
-        raise ValueError(f"The file has a header ({', '.join(names[:8])}) but no rows below it.")
+        names = ", ".join(column.name for column in columns[:8])
+        raise ValueError(f"The file has a header ({names}) but no rows below it.")
     return Table(columns if kept.all() else [c.take(kept) for c in columns], skipped=skipped)
 
 
-def _filled(row: Row) -> list[int]:
-    return [place for place, cell in enumerate(row) if cell.strip()]
+def _read_columns(header: Row, rows: Iterator[Row], first_row: int) -> tuple[list[Column], bool]:
+    """The columns, and whether a label like Total is marked as a real group.
 
-
-def _find_header(head: list[Row]) -> int:
-    """The first row as wide as the data, unless it is a title that happens to be as wide."""
-    places = [[] if row and row[0].startswith("# ") else _filled(row) for row in head]
-    spans = Counter(filled[-1] for filled in places if len(filled) > 1)
-    if not spans:
-        return next(at for at, row in enumerate(head) if _filled(row))
-    usual = max(spans, key=lambda span: (spans[span], span))
-    wide = [at for at, filled in enumerate(places) if len(filled) > 1 and filled[-1] >= usual]
-    top = wide[0]
-    after_gap = [at for at in wide[1:10] if not places[at - 1] and at != wide[-1]]
-    if after_gap and _reads_as_header(head, after_gap[0]) and top + 1 < after_gap[0]:
-        if not _reads_as_header(head, top) or _has_numbers(head[after_gap[0] + 1]):
-            return after_gap[0]
-    if top and len(_filled(head[top - 1])) > 1 and not _reads_as_header(head, top):
-        return top - 1
-    if all(_is_value(head[top][place]) for place in places[top]):
-        raise ValueError(
-            f"Row {top + 1} holds values where the column names should be. Add a row of names "
-            f"above it, or pass header_row={top + 1} if these are the names."
-        )
-    return top
-
-
-def _is_value(cell: str) -> bool:
-    return is_number(cell.strip()) or is_date(cell.strip())
-
-
-def _has_numbers(row: Row) -> bool:
-    return any(map(_is_value, row))
-
-
-def _reads_as_header(head: list[Row], at: int) -> bool:
-    """Names are not numbers, and do not come again in their columns."""
-    return not _has_numbers(head[at]) and not any(
-        name.strip() and name == cell
-        for row in head[at + 1 :]
-        for name, cell in zip(head[at], row, strict=False)
-    )
-
-
-def _names(header: Row) -> list[str]:
-    names: dict[str, None] = {}
-    for place, cell in enumerate(header, 1):
-        name = unescape(cell)
-        if name in names:
-            raise ValueError(f"The header names two columns {name!r}. Rename one.")
-        if name is None:
-            name = f"column {place}"
-            while name in header:
-                name += " (unnamed)"
-        names[name] = None
-    return list(names)
-
-
-def _code_cells(rows: Iterator[Row], width: int, first_row: int) -> tuple[list[Coder], list[Codes]]:
-    """Keeps each distinct cell of a column once, so a row costs four bytes a column."""
-    coders = [Coder() for _ in range(width)]
-    parts: list[list[Codes]] = [[np.empty(0, np.int32)] for _ in range(width)]
+    Each distinct cell of a column is kept once, so a row costs four bytes a column.
+    """
+    width, names = len(header), column_names(header)
+    coders = [Coder() for _ in header]
+    parts: list[list[Codes]] = [[np.empty(0, np.int32)] for _ in header]
     done = 0
     while chunk := list(islice(rows, _CHUNK_ROWS)):
         require_within_limits(done + len(chunk), width)
@@ -140,58 +71,76 @@ def _code_cells(rows: Iterator[Row], width: int, first_row: int) -> tuple[list[C
         for coder, own, cells in zip(coders, parts, zip(*chunk, strict=True), strict=True):
             own.append(coder(cells))
         done += len(chunk)
-    return coders, [np.concatenate(parts.pop(0)) for _ in range(width)]
+    guarded = any(cell[:1] == "'" and TOTAL.fullmatch(cell[1:]) for cell in coders[0].seen)
+    numbers = np.arange(done, dtype=np.int32) + first_row
+    columns = []
+    for name, cell in zip(names, header, strict=True):
+        texts = list(map(unescape, coders.pop(0).seen))
+        codes = np.concatenate(parts.pop(0))
+        if cell.strip() or any(texts):
+            columns.append(replace(Column.of_text(name, texts, codes), row_numbers=numbers))
+    return columns, guarded
 
 
 def _fit(row: Row, width: int, number: int) -> Row:
-    if _filled(row[width:]):
+    if filled_places(row[width:]):
         raise ValueError(
-            f"Row {number} has {_filled(row)[-1] + 1} cells, but the header has {width}. "
+            f"Row {number} has {filled_places(row)[-1] + 1} cells, but the header has {width}. "
             "A cell that holds the separator, as 1,5 does, needs quotes around it."
         )
     return row[:width] + [""] * (width - len(row))
 
 
-def _has_text(column: Column) -> bool:
-    return any(text is not None for text in column.levels)
-
-
-def _present(column: Column) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
-    return column.by_row(np.not_equal(column.levels, np.array(None)))
-
-
-def _settle_decimal(columns: list[Column], spelling: Spelling) -> Spelling:
-    """One file has one decimal mark, so a plain column settles a doubtful one."""
+def _with_evident_decimal(columns: list[Column], spelling: Spelling) -> Spelling:
+    """One file has one decimal mark, so a plain column can settle a doubtful one."""
     marks = {decimal_mark([text for text in c.levels[:200] if text]) for c in columns} - {None}
-    if len(marks) != 1:
-        return spelling
-    return replace(spelling, evident_decimal=marks.pop())
+    return replace(spelling, evident_decimal=marks.pop()) if len(marks) == 1 else spelling
 
 
-def _footnotes(columns: list[Column], filled: Codes) -> list[int]:
-    """Lone sentences after the last full row, in the first column."""
-    notes = []
-    for position in range(len(filled) - 1, max(len(filled) - 20, 0), -1):
-        if filled[position]:
-            text = columns[0].take(np.array([position])).levels[0]
-            if filled[position] > 1 or text is None or _is_value(text):
-                break
-            if filled[position - 1] == 0 or text.startswith("#") or len(text.split()) > 2:
-                notes.append(position)
-    return notes[::-1]
+# Each of these takes the positions of the rows still kept, and returns those that are not data.
 
 
-def _is_total(columns: list[Column], coders: list[Coder], rows: Codes) -> bool:
-    """Whether the last row is called a total, and one of its cells adds up its column."""
-    last = [column.take(rows[-1:]).levels[0] for column in columns]
-    title = next(text for text in last if text is not None)
-    if not TOTAL.fullmatch(title) or any("'" + title in coder.seen for coder in coders):
-        return False
+def _cells(columns: list[Column], position: int) -> list[str]:
+    return [column.cell(position) or "" for column in columns]
+
+
+def _headers(columns: list[Column], rows: Codes) -> list[int]:
+    """Files joined end to end repeat their header."""
     for column in columns:
-        try:
-            numbers = column.take(rows).counts()
-        except ValueError:
-            continue
-        if len(rows) > 1 and math.isclose(np.nansum(numbers[:-1]), numbers[-1], rel_tol=1e-3):
-            return True
-    return False
+        if len(rows):
+            rows = rows[column.by_row(column.levels == column.name)[rows]]
+    return list(rows)
+
+
+def _units(columns: list[Column], rows: Codes) -> list[int]:
+    """Bracketed words right below the header, above numbers."""
+    if len(rows) < 2:
+        return []
+    pairs = zip(_cells(columns, rows[0]), _cells(columns, rows[1]), strict=True)
+    filled = [(cell, below) for cell, below in pairs if cell]
+    bracketed = all(_UNIT.fullmatch(cell) for cell, _ in filled)
+    return [rows[0]] if bracketed and any(is_value(below) for _, below in filled) else []
+
+
+def _notes(columns: list[Column], rows: Codes) -> list[int]:
+    """Lone remarks in the first column, after the last row of data."""
+    notes: list[int] = []
+    for above, position in zip(rows[-2:-20:-1], rows[:-19:-1], strict=False):
+        text, *others = _cells(columns, position)
+        if any(others) or is_value(text):
+            break
+        remark = len(text.split()) > 4 or ":" in text or not text[0].isalnum()
+        if remark or position > above + 1:
+            notes.insert(0, position)
+    return notes
+
+
+def _total(columns: list[Column], rows: Codes) -> list[int]:
+    """A last row that is called a total, and adds up at least one column."""
+    if len(rows) > 1 and TOTAL.fullmatch(next(filter(None, _cells(columns, rows[-1])), "")):
+        for column in columns:
+            with suppress(ValueError):
+                numbers = column.take(rows).counts()
+                if math.isclose(np.nansum(numbers[:-1]), numbers[-1], rel_tol=1e-3):
+                    return [rows[-1]]
+    return []

@@ -9,7 +9,7 @@ from contextlib import suppress
 import numpy as np
 
 from fitwidgets.checks import Floats
-from fitwidgets.tables.spelling import AmbiguousError, Spelling, UnreadableError
+from fitwidgets.tables.spelling import NO_MEASURE, AmbiguousError, Spelling, UnreadableError
 
 _UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|USD|EUR|GBP|CHF)"
 _SPACERS = " \u00a0\u202f\u2009'’"
@@ -32,6 +32,8 @@ _LIKE_THOUSANDS = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 
 def parse_numbers(cells: Sequence[str], spelling: Spelling, *, whole: bool = False) -> Floats:
     """Reads every cell with one decimal mark. With `whole`, they are counts: 1,234 is not 1.234."""
+    if whole and (share := next((cell for cell in cells if "%" in cell), None)):
+        raise UnreadableError(share, "which is not a count.")
     readings: dict[str, Floats] = {}
     failures: list[UnreadableError] = []
     marked = [cell for cell in cells if "," in cell or "." in cell]
@@ -47,13 +49,22 @@ def parse_numbers(cells: Sequence[str], spelling: Spelling, *, whole: bool = Fal
         raise max(failures, key=lambda failure: cells.index(failure.cell))
     if len(readings) == 1:
         return readings.popitem()[1]
-    used, unused = ",." if "," in marked[0] else ".,"
-    if whole and not all(cell.endswith(".000") for cell in cells):
-        return readings[unused]
-    if spelling.evident_decimal:
-        return readings[spelling.evident_decimal]
-    if used == "." and spelling.point_is_usual:
-        return readings["."]
+    return readings[_settle(cells, marked, spelling, whole)]
+
+
+def _settle(cells: Sequence[str], marked: list[str], spelling: Spelling, whole: bool) -> str:
+    """The decimal mark of a column whose `marked` cells are all like 1,234 or all like 1.234."""
+    used, unused = (",", ".") if "," in marked[0] else (".", ",")
+    evident, usual = spelling.evident_decimal, spelling.usual_decimal
+    if evident == used:
+        return used
+    three_decimals = usual and all(cell.endswith(".000") for cell in cells)
+    if usual != used and (evident or (whole and not three_decimals)):
+        return unused
+    # No program writes 950 beside 1.200 unless it means twelve hundred.
+    padded = len(marked) < len(cells) and any(cell.endswith("0") for cell in marked)
+    if usual == used == "." and not (evident or whole or padded):
+        return used
     raise AmbiguousError(
         marked[0],
         f"where {used!r} may mark decimals or thousands. "
@@ -67,6 +78,7 @@ def is_number(cell: str) -> bool:
 
 def decimal_mark(cells: Sequence[str]) -> str | None:
     """The decimal mark of these cells, if they are numbers under exactly one."""
+    cells = [cell for cell in cells if cell.lower() not in NO_MEASURE]
     fitting = []
     for mark in ".,":
         with suppress(UnreadableError):

@@ -13,13 +13,12 @@ from fitwidgets.limits import MAX_USERS
 from fitwidgets.tables.column import Column
 from fitwidgets.tables.labels import label, labels
 from fitwidgets.tables.limits import MAX_OUTCOME_VALUES
-from fitwidgets.tables.spelling import MISSING_WORDS
+from fitwidgets.tables.spelling import NO_ANSWER
 
 NO, YES, MISSING = 0, 1, 2
 _YES = ("1", "true", "yes", "y")
 _NO = ("0", "false", "no", "n")
-# With `success`, words like "none" are answers, as in a column of plans bought.
-_NO_ANSWER = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"})
+_UNDERSTOOD = {*_YES, *_NO, *NO_ANSWER}
 
 
 def verdicts(column: Column, success: Any) -> NDArray[np.uint8]:
@@ -32,8 +31,8 @@ def verdicts(column: Column, success: Any) -> NDArray[np.uint8]:
     found = labels(levels[used])
     words = list(map(_word, found))
     if success is None:
-        yes, missing = set(_YES), MISSING_WORDS - {"none", "-", "–", "—"}
-        if not set(words) <= {*_YES, *_NO, *missing}:
+        yes = set(_YES)
+        if not set(words) <= _UNDERSTOOD:
             raise ValueError(
                 f"The outcome {column.name!r} must be 1/0, true/false, yes/no or y/n, but it holds "
                 f"{_listed(found)}. Name the converting value with success=, or, if these are "
@@ -42,13 +41,12 @@ def verdicts(column: Column, success: Any) -> NDArray[np.uint8]:
     else:
         wanted = _word(label(success))
         yes = next((set(same) for same in (_YES, _NO) if wanted in same), {wanted})
-        missing = _NO_ANSWER
-        if yes.isdisjoint(words) and not {wanted, *words} <= {*_YES, *_NO, *missing}:
+        if yes.isdisjoint(words) and not {wanted, *words} <= _UNDERSTOOD:
             raise ValueError(
                 f"success={success!r} is not in {column.name!r}, which holds {_listed(found)}."
             )
     by_level = np.zeros(len(levels), np.uint8)
-    by_level[used] = [YES if w in yes else MISSING if w in missing else NO for w in words]
+    by_level[used] = [YES if w in yes else MISSING if w in NO_ANSWER else NO for w in words]
     return by_level[codes]
 
 

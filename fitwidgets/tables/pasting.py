@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import product
 
 import numpy as np
 
@@ -38,12 +39,16 @@ def parse_counts(text: str) -> dict[str, tuple[int, int]]:
     if not rows:
         raise ValueError(f"There are no counts in the pasted text. {_EXAMPLE}")
     roles = _roles(header, rows)
-    first_count = min(roles.values())
-    names = [_name(row[:first_count], number) for number, row in enumerate(rows, 1)]
+    # Names stand before the counts or, failing that, in columns of text after them.
+    wordy = [
+        at for at in range(len(rows[0])) if not any(is_number(row[at].strip()) for row in rows)
+    ]
+    places = range(min(roles.values())) or wordy
+    names = [_name([row[at] for at in places], number) for number, row in enumerate(rows, 1)]
     counts = _counts(rows, names, roles)
-    if len(rows) > 2 and TOTAL.fullmatch(rows[-1][0].strip()):
-        if counts[-1] == tuple(map(sum, zip(*counts[:-1], strict=True))):
-            del names[-1], counts[-1]
+    adds_up = counts[-1] == tuple(map(sum, zip(*counts[:-1], strict=True)))
+    if adds_up and TOTAL.fullmatch(rows[-1][0].strip()):
+        del names[-1], counts[-1]
     groups: dict[str, tuple[int, int]] = {}
     for name, pair in zip(names, counts, strict=True):
         if name in groups:
@@ -92,12 +97,13 @@ def _roles(header: list[str] | None, rows: list[list[str]]) -> dict[str, int]:
         role = next((role for role, words in _ROLES.items() if re.search(words, title)), "")
         named.setdefault(role, []).append(place)
     places = [place for place in numeric if place not in named.get("rate", ())]
-    if len(places) == 3 and places[0] == 0 and 0 not in named.get("converted", ()):
-        places = places[1:]  # Names that are numbers, such as years
-    for other in ("users", "others"):
+    # The first of three columns of numbers may hold names, such as years.
+    choices = [places, places[1:]] if len(places) == 3 and places[0] == 0 else [places]
+    for places, other in product(choices, ("users", "others")):
         pair = [[p for p in named.get(role, ()) if p in places] for role in ("converted", other)]
         if all(len(found) == 1 for found in pair):
             return {"converted": pair[0][0], other: pair[1][0]}
+    places = choices[-1]
     if len(places) != 2 or "others" in named:
         raise ValueError(
             f"Cannot tell which pasted columns are the counts. {_EXAMPLE} "
@@ -120,7 +126,7 @@ def _counts(
 ) -> list[tuple[int, int]]:
     cells = [row[place].strip() for row in rows for place in roles.values()]
     try:
-        numbers = parse_numbers(cells, Spelling(), whole=True).reshape(-1, 2)
+        numbers = parse_numbers(cells, Spelling(usual_decimal=None), whole=True).reshape(-1, 2)
     except UnreadableError as failure:
         name = names[cells.index(failure.cell) // 2]
         raise ValueError(f"Group {name!r} has {failure} {_EXAMPLE}") from None

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fitwidgets import checks
 from fitwidgets.limits import MAX_POINTS
+from fitwidgets.tables.column import Column
 from fitwidgets.tables.outcomes import checked_counts
 from fitwidgets.tables.sources import InEngine, InMemory, open_source
 
@@ -25,7 +28,7 @@ def regression_columns(
     count = None if count is None else source.find(count)
     if isinstance(source, InEngine):
         source = _collect(source, [x, y, count or x])
-    xs, ys = source.column(x).measures(), source.column(y).measures()
+    xs, ys = _measures(source.column(x)), _measures(source.column(y))
     if ys.dtype.kind == "M":
         raise ValueError(f"y must hold numbers, but column {y!r} holds dates. Dates can be x.")
     if count is None:
@@ -38,6 +41,16 @@ def regression_columns(
         ys, repeats = np.where(unknown, np.nan, ys), np.where(unknown, 1, repeats)
     _require_few_enough(int(repeats.sum()))
     return np.repeat(xs, repeats.astype(np.intp)), np.repeat(ys, repeats.astype(np.intp))
+
+
+def _measures(column: Column) -> NDArray[Any]:
+    measures = column.measures()
+    if column.is_text and column.kind == "text":
+        wholes = [int(text) for text in column.levels if re.fullmatch(r"-?\d{1,19}", text or "")]
+        if any(float(whole) != whole for whole in wholes) and max(map(abs, wholes)) < 2**63:
+            # Refuses them if rounding to floats would blur their differences.
+            checks.column(f"Column {column.name!r}", np.array(wholes, np.int64))
+    return measures
 
 
 def _collect(source: InEngine, names: list[str]) -> InMemory:

@@ -42,8 +42,10 @@ def read_table(
     if dayfirst not in (None, True, False):
         raise TypeError(f"dayfirst must be True or False, not {dayfirst!r}.")
     content = _content(source)
+    if not content:
+        raise ValueError("The file is empty, or has been read already.")
     if isinstance(content, bytes) and content.startswith(workbook.SIGNATURES):
-        rows = workbook.sheet_rows(content, sheet)
+        rows = workbook.sheet_rows(content, sheet, decimal or ".")
     elif sheet is not None:
         raise ValueError("sheet= is for xlsx workbooks, and this file is text.")
     else:
@@ -52,7 +54,7 @@ def read_table(
         rows = delimited.split_rows(text.removeprefix("\ufeff"), separator)
         del text
     del content
-    spelling = Spelling(decimal, point_is_usual=separator != ";", dayfirst=dayfirst)
+    spelling = Spelling(decimal, usual_decimal="," if separator == ";" else ".", dayfirst=dayfirst)
     return build_table(rows, spelling, header_row)
 
 

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-MISSING_WORDS = frozenset(
-    {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n", ".", "-", "–", "—"}
+NO_ANSWER = frozenset(
+    {"", "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )
-"""Missing where a number, a date or an outcome belongs. As a label, NA is Namibia."""
+"""Missing where an outcome belongs. As a label, NA is Namibia."""
+
+NO_MEASURE = NO_ANSWER | {"nat", "none", ".", "-", "–", "—"}
+"""Missing where a number or a date belongs. As an outcome, these might mean no."""
 
 
 @dataclass(frozen=True)
@@ -17,9 +21,9 @@ class Spelling:
     decimal: str | None = None
     """The only decimal mark allowed."""
     evident_decimal: str | None = None
-    """The decimal mark of other columns, which settles cells like 1,234 or 1.234."""
-    point_is_usual: bool = True
-    """Whether 1.234 has a decimal point when nothing else settles it."""
+    """The decimal mark that the file's other columns show."""
+    usual_decimal: str | None = "."
+    """The decimal mark of most files with this separator."""
     dayfirst: bool | None = None
 
 
@@ -27,8 +31,11 @@ class UnreadableError(ValueError):
     """One cell spoils the reading of its column."""
 
     def __init__(self, cell: str, reason: str) -> None:
-        super().__init__(f"{cell[:60]!r}, {reason}")
-        self.cell = cell
+        super().__init__(cell, reason)
+        self.cell, self.reason = cell, reason
+
+    def __str__(self) -> str:
+        return f"{self.cell[:60]!r}, {self.reason}"
 
 
 class AmbiguousError(UnreadableError):

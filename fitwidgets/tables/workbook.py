@@ -7,6 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from fitwidgets import checks
@@ -16,7 +17,7 @@ from fitwidgets.tables.limits import MAX_FILE_BYTES, require_within_limits, too_
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def sheet_rows(data: bytes, sheet: str | None) -> Iterator[list[str]]:
+def sheet_rows(data: bytes, sheet: str | None, decimal: str) -> Iterator[list[str]]:
     try:
         from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
     except ImportError:
@@ -26,17 +27,18 @@ def sheet_rows(data: bytes, sheet: str | None) -> Iterator[list[str]]:
     try:
         _require_modest_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        load = partial(book.get_sheet_by_name, load_merged_cells=True)
         if sheet is None:
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            chosen = _only_table([book.get_sheet_by_name(name) for name in shown])
+            chosen = _only_table(list(map(load, shown)))
         else:
-            chosen = book.get_sheet_by_name(checks.one_of("sheet", sheet, book.sheet_names))
+            chosen = load(checks.one_of("sheet", sheet, book.sheet_names))
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise ValueError(
             f"The file is not a readable xlsx workbook ({error}). It may be damaged, zipped, "
             "locked with a password or in an older format. Save it again as xlsx or CSV."
         ) from None
-    return _rows(chosen) if chosen.height else iter(())
+    return _rows(chosen, decimal) if chosen.height else iter(())
 
 
 def _require_modest_size(data: bytes) -> None:
@@ -70,14 +72,14 @@ def _only_table(sheets: list[Any]) -> Any:
     return max(tables or sheets, key=lambda sheet: sheet.height)
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
+def _rows(sheet: Any, decimal: str) -> Iterator[list[str]]:
     """A label merged down several rows belongs to each of them."""
     merged: dict[int, list[tuple[int, int]]] = {}
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         merged.setdefault(top, []).append((left - sheet.start[1], bottom))
     carried: dict[int, tuple[str, int]] = {}
     for number, cells in enumerate(sheet.iter_rows()):
-        row = [label(cell) or "" for cell in cells]
+        row = [cell if type(cell) is str else _text(cell, decimal) for cell in cells]
         for place, bottom in merged.get(number, ()):
             if 0 <= place < len(row) and not isinstance(cells[place], float):
                 carried[place] = row[place], bottom
@@ -85,3 +87,8 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
             if number <= bottom:
                 row[place] = text
         yield row
+
+
+def _text(cell: Any, decimal: str) -> str:
+    text = label(cell) or ""
+    return text.replace(".", decimal) if isinstance(cell, float) else text

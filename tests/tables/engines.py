@@ -1,0 +1,38 @@
+"""The same columns as each kind of table that users pass."""
+
+import io
+
+import pytest
+
+import fitwidgets as fw
+from fitwidgets.tables import write_csv
+
+EAGER = ["mapping", "file", "pandas", "pandas-arrow", "polars", "arrow"]
+LAZY = ["polars-lazy", "duckdb", "dask"]
+ENGINES = EAGER + LAZY
+
+
+def read(content, **options):
+    data = content.encode() if isinstance(content, str) else content
+    return fw.read_table(io.BytesIO(data), **options)
+
+
+def as_table(engine, columns):
+    if engine == "mapping":
+        return columns
+    if engine == "file":
+        return read(write_csv(columns))
+    arrow = pytest.importorskip("pyarrow").table(columns)
+    if engine == "arrow":
+        return arrow
+    if engine.startswith("polars"):
+        frame = pytest.importorskip("polars").from_arrow(arrow)
+        return frame.lazy() if engine == "polars-lazy" else frame
+    if engine == "duckdb":
+        return pytest.importorskip("duckdb").connect().from_arrow(arrow)
+    pd = pytest.importorskip("pandas")
+    if engine == "pandas-arrow":
+        return arrow.to_pandas(types_mapper=pd.ArrowDtype)
+    if engine == "dask":
+        return pytest.importorskip("dask.dataframe").from_pandas(arrow.to_pandas(), npartitions=3)
+    return pd.DataFrame(columns)
