@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from fitwidgets import checks, metrics
+from fitwidgets.chance import expected_gain
 from fitwidgets.checks import Floats, Ints
 from fitwidgets.frozen import Frozen
 from fitwidgets.limits import MAX_GROUPS, MAX_USERS
@@ -162,6 +163,14 @@ class Funnel(Frozen):
         """Each group's part of the pseudo-R². They add up to it."""
         gains = metrics.log_likelihood_gains(self.converted, self.users)
         return gains / (self.spectrum.constant or math.nan)
+
+    @cached_property
+    def chance(self) -> float:
+        """The mean pseudo-R² when the outcomes are shuffled over the same group sizes."""
+        sizes, repeats = np.unique(self.users[self.users > 0], return_counts=True)
+        if not self.spectrum.constant:
+            return math.nan
+        return expected_gain(sizes, repeats, self.total_converted) / self.spectrum.constant
 
     def log_likelihood_at(self, rate: Any) -> Floats:
         """The log-likelihood of giving everybody `rate`, for one rate or an array of them."""

@@ -4,12 +4,19 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable, Iterable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from fitwidgets import checks
 from fitwidgets.frozen import Frozen
 
 Value = TypeVar("Value")
+
+
+class Gesture(NamedTuple):
+    """What is causing a change. All the steps of one drag are one gesture."""
+
+    identity: object
+    held: bool
 
 
 class Live(Generic[Value]):
@@ -27,6 +34,7 @@ class Live(Generic[Value]):
 
     def __init__(self, value: Value, *, hidden: Iterable[str] = ()) -> None:
         self._observers: list[Callable[[Value], object]] = []
+        self.gesture: Gesture | None = None
         self._value = self.initial = _checked(value)
         self._hidden = self._initially_hidden = _checked_parts(hidden)
 
@@ -45,6 +53,11 @@ class Live(Generic[Value]):
     @hidden.setter
     def hidden(self, parts: Iterable[str]) -> None:
         self._publish(self._value, _checked_parts(parts))
+
+    def reveal(self, part: str, shown: bool = True) -> None:
+        """Shows "fit" or "truth" in every view, or with `shown=False` hides it."""
+        parts = _checked_parts(part)
+        self.hidden = self.hidden - parts if shown else self.hidden | parts
 
     def start_hidden(self, parts: Iterable[str]) -> None:
         """Hides these parts now and after each `reset`."""

@@ -218,10 +218,8 @@ class Regression(Frozen):
             fitted = self._basis.fitted(self._basis.coefficients(self._centred, degree))
             residuals[name] = np.subtract(self._centred, fitted, out=fitted)
         if self.my_line:
-            (left, right), (low, high) = self.my_line, self.extent
-            along = (self.positions - low) / (high - low or 1.0)
             # Measured from the mean, so that a line lying on it scores exactly 0.
-            residuals[MY_LINE] = self._centred - ((left - self.mean) + (right - left) * along)
+            residuals[MY_LINE] = self._centred - self.my_line_at(self.positions, above=self.mean)
         for each in residuals.values():
             each.setflags(write=False)
         return residuals
@@ -241,6 +239,12 @@ class Regression(Frozen):
         degree = self.degree if degree is None else degree
         coefficients = self._basis.coefficients(self._centred, degree)
         return self.mean + self._basis.evaluate(coefficients, positions)
+
+    def my_line_at(self, positions: Floats, above: float = 0.0) -> Floats:
+        """The height of `my_line` at `positions`, measured from `above`."""
+        assert self.my_line
+        (left, right), (low, high) = self.my_line, self.extent
+        return (left - above) + (right - left) * ((positions - low) / (high - low or 1.0))
 
     def x_at(self, positions: Floats) -> NDArray[Any]:
         """`positions` as x values again."""

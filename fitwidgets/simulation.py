@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any, Literal, Self
@@ -168,9 +169,23 @@ class Simulation(Frozen):
         return self.fit.my_spectrum
 
     @property
+    def known_spectrum(self) -> Spectrum:
+        """`spectrum` with the real true model, even where `ceiling` estimates it."""
+        return self.spectrum if self.ceiling == "known" else self.replace(ceiling="known").spectrum
+
+    @property
+    def distinct_x(self) -> int:
+        return -(-self.n // self.repeats)
+
+    @property
     def noise_variance(self) -> float:
         """σ²: the true model's expected loss."""
         return self.sigma**2
+
+    @property
+    def estimated_noise_variance(self) -> float:
+        """σ² as the repeats of each x estimate it, without the truth; NaN with no repeats."""
+        return metrics.pure_error_variance(self.x, self.y) if self.repeats > 1 else math.nan
 
     @cached_property
     def squared_bias(self) -> dict[str, float]:

@@ -1,0 +1,38 @@
+"""Several named models, side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from fitwidgets.frozen import Frozen
+from fitwidgets.metrics import Spectrum
+
+MAX_MODELS = 24
+
+
+class Comparison(Frozen):
+    """The spectra of named values. The first is the main one."""
+
+    models: dict[str, Spectrum]
+    spectrum: Spectrum
+
+    def __init__(self, models: Mapping[str, Any]) -> None:
+        if not 1 <= len(models) <= MAX_MODELS:
+            raise ValueError(f"A bar holds 1 to {MAX_MODELS} models, not {len(models):,}.")
+        spectra = {str(name): getattr(each, "spectrum", each) for name, each in models.items()}
+        for name, spectrum in spectra.items():
+            if not isinstance(spectrum, Spectrum):
+                raise TypeError(
+                    f"{name!r} must be a Spectrum, Regression, Simulation or Funnel, "
+                    f"not a {type(spectrum).__name__}."
+                )
+        if len({spectrum.loss for spectrum in spectra.values()}) > 1:
+            raise ValueError("R² and pseudo-R² measure different losses. Give each its own bar.")
+        self._store(models=spectra, spectrum=next(iter(spectra.values())))
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"models": self.models}
+
+    def __repr__(self) -> str:
+        return f"Comparison({self.models!r})"
