@@ -14,6 +14,20 @@ __version__ = "0.1.0"
 
 # Loaded on first use, so that computing a value needs no widget or table library.
 _LAZY = {
+    "BiasNoisePlot": "views.bias_noise_plot",
+    "Challenge": "views.challenge",
+    "ColumnPicker": "views.column_picker",
+    "CompositionMap": "views.composition_map",
+    "Controls": "views.controls",
+    "FunnelEditor": "views.funnel_editor",
+    "FunnelLab": "views.labs",
+    "GroupingBoard": "views.grouping_board",
+    "Lab": "views.labs",
+    "LikelihoodCurve": "views.likelihood_curve",
+    "RegressionLab": "views.labs",
+    "RegressionPlot": "views.regression_plot",
+    "SpectrumBar": "views.spectrum_bar",
+    "SweepPlot": "views.sweep_plot",
     "read_table": "tables",
     "rank_groupings": "ranking",
 }

@@ -1,0 +1,1 @@
+"""The widgets: one view a file, with its JavaScript beside it."""

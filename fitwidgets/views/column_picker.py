@@ -1,0 +1,102 @@
+"""Lists that choose which columns of a table a live value shows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from fitwidgets.funnel import Funnel
+from fitwidgets.live import Live
+from fitwidgets.regression import Regression
+from fitwidgets.tables import describe_columns
+from fitwidgets.views import assets, fields
+from fitwidgets.views.base import Scene, View
+
+_NOTHING = "(nothing else)"
+
+
+class ColumnPicker(View):
+    """Chooses x and y for a Regression or, given `outcome`, the grouping for a Funnel.
+
+    Its `.live` holds the result. The table stays in Python; the browser gets only column names.
+    `users` and `success` are as in `Funnel.from_table`.
+    """
+
+    accepts = (Regression, Funnel)
+    _esm = assets.script("controls.js")
+
+    def __init__(
+        self,
+        table: Any,
+        *,
+        x: str | None = None,
+        y: str | None = None,
+        outcome: str | None = None,
+        by: str | Sequence[str] | None = None,
+        users: str | None = None,
+        success: Any = None,
+    ) -> None:
+        self._table, self._outcome = table, outcome
+        self._counting = {"users": users, "success": success}
+        self._kinds = describe_columns(table)
+        if outcome is None:
+            if by is not None:
+                raise TypeError("A grouping needs an outcome column too: add outcome=.")
+            x = x or self._first(("number", "date"), y, "x")
+            self._chosen = [x, y or self._first(("number",), x, "y")]
+        else:
+            by = by or self._groupings(prefer="text")[0]
+            self._chosen = [by] if isinstance(by, str) else list(by)
+        self._first_chosen = self._chosen
+        super().__init__(Live(self._build(self._chosen)))
+
+    def _first(self, kinds: tuple[str, ...], other: str | None, role: str) -> str:
+        for name in self._of_kind(kinds):
+            if name != other:
+                return name
+        found = ", ".join(f"{name} ({kind})" for name, kind in list(self._kinds.items())[:30])
+        raise ValueError(f"The table has no column of numbers left for {role}. It has: {found}.")
+
+    def _of_kind(self, kinds: tuple[str, ...]) -> list[str]:
+        return [name for name, kind in self._kinds.items() if kind in kinds]
+
+    def _groupings(self, prefer: str = "") -> list[str]:
+        names = [n for n in self._kinds if n not in (self._outcome, self._counting["users"])]
+        if not names:
+            raise ValueError("The table has no column to group by besides its counts.")
+        return sorted(names, key=lambda name: self._kinds[name] != prefer)
+
+    def _build(self, chosen: list[str], degree: int = 1) -> Regression | Funnel:
+        if self._outcome is None:
+            return Regression.from_table(self._table, chosen[0], chosen[1], degree)
+        return Funnel.from_table(self._table, chosen, self._outcome, **self._counting)
+
+    def _draw(self, value: Regression | Funnel) -> Scene:
+        if value is self.live.initial:
+            self._chosen = self._first_chosen
+        if self._outcome is None:
+            lists = [("x", self._of_kind(("number", "date"))), ("y", self._of_kind(("number",)))]
+            chosen = list(value.names) if isinstance(value, Regression) else ["", ""]
+        else:
+            more = ("and by", [_NOTHING, *self._groupings()])
+            lists = [("Group by", self._groupings()), *[more] * max(1, len(self._first_chosen) - 1)]
+            chosen = [*self._chosen, *[_NOTHING] * len(lists)]
+        shown = [
+            fields.select("choose", label, options, chosen[place], place=place)
+            for place, (label, options) in enumerate(lists)
+        ]
+        return {"fields": shown, "summary": ""}
+
+    def _on_choose(self, place: int, value: str) -> None:
+        current = self.live.value
+        chosen = list(current.names) if isinstance(current, Regression) else list(self._chosen)
+        chosen[place : place + 1] = [] if value == _NOTHING else [value]
+        if isinstance(current, Regression):
+            self.live.value = self._build(chosen, current.degree).replace(compare=current.compare)
+        else:
+            chosen = list(dict.fromkeys(chosen))
+            self.live.value = self._build(chosen)
+        self._chosen = chosen
+
+    def _headline(self) -> str:
+        return ", ".join(self._chosen)

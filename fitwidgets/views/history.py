@@ -1,0 +1,39 @@
+"""Undo for a Live value, one step a gesture."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from fitwidgets.live import Live
+
+
+class History:
+    """Earlier values of a Live. Only those that `worth_keeping` accepts are held in memory."""
+
+    def __init__(self, live: Live[Any], worth_keeping: Callable[[Any], bool]) -> None:
+        self._live = live
+        self._worth_keeping = worth_keeping
+        self._earlier: deque[Any] = deque(maxlen=100)
+        self._current = live.value
+        self._cause: object = None
+        self.close = live.observe(self._record)
+
+    def __bool__(self) -> bool:
+        return bool(self._earlier)
+
+    def _record(self, value: Any) -> None:
+        if value is self._current or (
+            type(value) is type(self._current) and value == self._current
+        ):
+            return
+        cause = self._live.gesture and self._live.gesture.identity
+        if (cause is None or cause != self._cause) and self._worth_keeping(self._current):
+            self._earlier.append(self._current)
+        self._current, self._cause = value, cause
+
+    def undo(self) -> None:
+        if self._earlier:
+            self._current, self._cause = self._earlier.pop(), None
+            self._live.value = self._current
