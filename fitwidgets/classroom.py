@@ -1,0 +1,64 @@
+"""Gets the lessons in front of students: on their own machine, or through Binder."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from urllib.parse import quote
+
+BINDER = "https://mybinder.org"
+
+
+def lessons() -> list[Path]:
+    # A wheel holds the lessons inside the package; a checkout, beside it.
+    package = Path(__file__).parent
+    folder = package / "lessons" if (package / "lessons").is_dir() else package.parent / "lessons"
+    return sorted(folder.glob("*.ipynb"))
+
+
+def copy_lessons(folder: Path) -> str:
+    """Copies each lesson that `folder` lacks, and says what it did. Nothing is overwritten."""
+    folder.mkdir(parents=True, exist_ok=True)
+    copied, differing = 0, []
+    for lesson in lessons():
+        content, target = lesson.read_bytes(), folder / lesson.name
+        try:
+            with target.open("xb") as file:
+                file.write(content)
+            copied += 1
+        except FileExistsError:
+            if target.read_bytes() != content:
+                differing.append(lesson.name)
+    report = f"Lessons are in {folder.resolve()} ({copied} copied)."
+    if differing:
+        report += f"\nKept your own {', '.join(differing)}. Rename one to get a fresh copy."
+    return report
+
+
+def start_jupyterlab(folder: Path, options: Sequence[str]) -> None:
+    if find_spec("jupyterlab") is None:
+        raise ValueError('JupyterLab is not installed. Add it: pip install "jupyterlab>=4.7"')
+    from jupyterlab.labapp import LabApp
+
+    first = quote(lessons()[0].name)
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={folder.resolve()}",
+            f"--LabApp.default_url=/lab/tree/{first}",
+            *options,
+        ]
+    )
+
+
+def binder_links(repository: str, ref: str) -> str:
+    """Each lesson's Binder link, and a badge in Markdown."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9-]*/(?!\.+$)[A-Za-z0-9._-]+", repository):
+        raise ValueError(f"Give the GitHub repository as OWNER/REPO, not {repository!r}.")
+    start = f"{BINDER}/v2/gh/{repository.removesuffix('.git')}/{quote(ref, safe='')}"
+    entries = []
+    for lesson in lessons():
+        link = f"{start}?urlpath={quote(f'lab/tree/lessons/{lesson.name}', safe='')}"
+        entries.append(f"{lesson.stem}\n  {link}\n  [![Binder]({BINDER}/badge_logo.svg)]({link})")
+    return "\n\n".join(entries)

@@ -1,0 +1,57 @@
+"""The `fitwidgets` command."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from fitwidgets import __version__, classroom
+from fitwidgets.export import command as export
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="fitwidgets", description="Lessons and widgets on R², E² and pseudo-R²."
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    lab = commands.add_parser(
+        "lab",
+        help="copy the lessons to a working folder and open them in JupyterLab",
+        epilog="Other options go to JupyterLab; write them as --port=8890.",
+        allow_abbrev=False,
+    )
+    lab.add_argument("folder", nargs="?", type=Path, default=Path("fitwidgets-lessons"))
+    lab.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
+
+    links = commands.add_parser("links", help="print each lesson's Binder link and badge")
+    links.add_argument("repository", metavar="OWNER/REPO", help="your copy on GitHub")
+    links.add_argument("--ref", default="HEAD", help="a branch, tag or commit (default: HEAD)")
+
+    export.add_arguments(
+        commands.add_parser("export", help="turn a notebook or script into a live page")
+    )
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    options, others = parser.parse_known_args(arguments)
+    if others and options.command != "lab":
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    try:
+        if options.command == "lab":
+            print(classroom.copy_lessons(options.folder), flush=True)
+            if not options.copy_only:
+                classroom.start_jupyterlab(options.folder, others)
+        elif options.command == "links":
+            print(classroom.binder_links(options.repository, options.ref))
+        else:
+            export.run(options)
+    except (ValueError, OSError) as error:
+        print(f"fitwidgets {options.command}: {error}", file=sys.stderr)
+        return 1
+    return 0
