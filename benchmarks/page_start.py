@@ -26,11 +26,22 @@ BARE_WORKER = f"""import {{ loadPyodide }} from "./pyodide.mjs";
 const wheel = new URL("{runtime.CDN_NUMPY_WHEEL}", location).href;
 (await loadPyodide({{ packages: [wheel] }})).runPython("import numpy");
 postMessage("live");"""
+# The picture counts once every view and every plot's curve is in a painted frame.
+WATCH_PICTURE = """(function look() {
+  const views = [...document.querySelectorAll(".fw")];
+  const plots = [...document.querySelectorAll(".bqplot.figure")];
+  const drawn = document.documentElement?.dataset.state
+    && views.every((view) => view.children.length || !view.clientWidth)
+    && plots.every((plot) => plot.querySelector(".line[d]") || !plot.clientWidth);
+  requestAnimationFrame(drawn ? () => performance.mark("painted") : look);
+})()"""
 
 
 def start(browser: Browser, address: str) -> dict[str, float]:
     """Seconds from navigation to each of the page's marks."""
     page = browser.new_page()  # without routes, which would slow every request
+    if not address.endswith("bare.html"):
+        page.add_init_script(WATCH_PICTURE)
     page.goto(address)
     wait_for(page, "live")
     marks = page.evaluate("performance.getEntriesByType('mark').map(m => [m.name, m.startTime])")
@@ -63,7 +74,7 @@ def main() -> None:
             addresses = f"{host}/bare.html", f"{host}/{entry.relative_to(site).as_posix()}"
             rounds = [[start(browser, one) for one in addresses] for _ in range(args.rounds)]
             picture, live = (
-                median(page[mark] for _, page in rounds) for mark in ("picture", "live")
+                median(page[mark] for _, page in rounds) for mark in ("painted", "live")
             )
             bare = median(bare["live"] for bare, _ in rounds)
             ratio = median(page["live"] / bare["live"] for bare, page in rounds)

@@ -12,8 +12,8 @@ import fitwidgets
 
 # Standard modules, on one system or version or another, that the browser's Python lacks.
 _ABSENT = """aifc asynchat asyncore audioop cgi cgitb chunk crypt curses dbm distutils ensurepip
-    fcntl grp idlelib imghdr imp lib2to3 mailcap msilib msvcrt nis nntplib ossaudiodev pipes pwd
-    readline resource smtpd sndhdr spwd sunau syslog telnetlib termios tkinter turtle turtledemo
+    grp idlelib imghdr imp lib2to3 mailcap msilib msvcrt nis nntplib ossaudiodev pipes pwd
+    readline resource smtpd sndhdr spwd sunau syslog telnetlib tkinter turtle turtledemo
     uu venv winreg winsound xdrlib"""
 ABSENT_STANDARD_MODULES = frozenset(_ABSENT.split())
 

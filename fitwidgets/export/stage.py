@@ -39,7 +39,8 @@ def perform(scratch: Path, cells: dict[str, str]) -> dict[str, Any]:
         if failure := _import_failure(content, load=True, file=name):
             return {"failure": failure}
     load_later_needs("\n".join([*cells.values(), *(h.decode("latin-1") for h in helpers.values())]))
-    return {"snapshot": snapshot, "packages": gate.admitted, "loaded": list(map(str, _loaded()))}
+    packages = {name: place for name, place in gate.admitted.items() if name in sys.modules}
+    return {"snapshot": snapshot, "packages": packages, "loaded": list(map(str, _loaded()))}
 
 
 def _loaded() -> list[Path]:

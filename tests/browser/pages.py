@@ -1,16 +1,28 @@
 """Exports pages and opens them in Playwright, with the CDN answered from local copies."""
 
 import functools
+import os
+import shutil
+import subprocess
+import tarfile
 import threading
 from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import pytest
+
 from fitwidgets.export import runtime
 from fitwidgets.export.build import export
 
 START_MS = 120_000
+AXE = "4.14.1"
+
+needs_npm = pytest.mark.skipif(
+    not shutil.which("npm") and not os.environ.get("CI"),
+    reason="no npm, which fetches the browser's Python: install Node.js",
+)
 
 
 def cdn_copies():
@@ -70,6 +82,38 @@ def open_live(browser, source, folder, data=(), **context_options):
     page.goto(made.entry.resolve().as_uri())
     wait_for(page, "live")
     return page
+
+
+def settle(frame):
+    """Wait until Python has answered every gesture, and the answers are drawn."""
+    frame.wait_for_function(
+        """() => [...document.querySelectorAll(".fw")].every(view =>
+          !("waiting" in view.dataset) && (view.children.length || !view.clientWidth))""",
+        polling=20,
+    )
+
+
+def overflows(frame):
+    return frame.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+@functools.cache
+def _axe_source():
+    archive = runtime.cache_folder() / f"axe-core-{AXE}.tgz"
+    if not archive.exists():
+        archive.parent.mkdir(parents=True, exist_ok=True)
+        fetch = [shutil.which("npm"), "pack", f"axe-core@{AXE}"]
+        subprocess.run(fetch, cwd=archive.parent, check=True, capture_output=True)
+    with tarfile.open(archive) as files:
+        return files.extractfile("package/axe.min.js").read().decode()
+
+
+def serious_violations(page):
+    """What axe-core rates serious or critical, as (rule, element) pairs."""
+    page.evaluate(_axe_source())
+    found = page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
+    serious = [one for one in found if one["impact"] in ("serious", "critical")]
+    return [(one["id"], node["html"][:200]) for one in serious for node in one["nodes"]]
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):
