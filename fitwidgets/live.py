@@ -67,8 +67,8 @@ class Live(Generic[Value]):
     def update(self, **changes: Any) -> None:
         """Changes some arguments of the value. If they are refused, nothing changes."""
         current: Any = self._value
-        replace = current.replace if isinstance(current, Frozen) else None
-        self.value = replace(**changes) if replace else dataclasses.replace(current, **changes)
+        replace: Any = type(current).replace if isinstance(current, Frozen) else dataclasses.replace
+        self.value = replace(current, **changes)
 
     def reset(self) -> None:
         """Goes back to how it started."""

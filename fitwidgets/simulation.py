@@ -144,7 +144,7 @@ class Simulation(Frozen):
         return {name: getattr(self, name) for name in names.split()}
 
     def replace(self, **changes: Any) -> Self:
-        """A new simulation with some arguments changed. Only `seed` or `noise` redraws the noise."""
+        """A copy with some arguments changed. Only `seed` or `noise` redraws the noise."""
         if changes.get("noise") is not None:
             changes.setdefault("n", None)
         elif "seed" in changes:

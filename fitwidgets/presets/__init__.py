@@ -60,7 +60,7 @@ HEAP = {
     "No difference": Funnel({"Desktop": (100, 500), "Mobile": (100, 500)}),
     "Similar rates": Funnel({"Desktop": (95, 500), "Mobile": (105, 500)}),
     "Lopsided sizes": Funnel({"Desktop": (200, 990), "Mobile": (0, 10)}),
-    "Perfect": Funnel({"Desktop": (200, 200), "Mobile": (0, 800)}),
+    "Perfect split": Funnel({"Desktop": (200, 200), "Mobile": (0, 800)}),
 }
 FUNNELS = {
     **HEAP,
@@ -71,6 +71,6 @@ FUNNEL_SOURCES = {
     "No difference": "Heap's 200 of 1,000; we chose the even split.",
     "Similar rates": "Heap's 19% and 21%; we chose the group sizes.",
     "Lopsided sizes": "After Heap's example; we chose the counts.",
-    "Perfect": "Counts from Heap's article.",
+    "Perfect split": "Counts from Heap's article.",
     "Three groups": "After Heap's example; we chose the counts.",
 }

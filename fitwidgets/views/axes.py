@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fitwidgets import text
 from fitwidgets.checks import Floats
-from fitwidgets.views import text
 
 Ticks = list[tuple[float, str]]
 

@@ -91,7 +91,7 @@ class View(anywidget.AnyWidget):
             self._acting, self.live.gesture = False, None
 
     def _try(self, action: dict[str, Any]) -> str:
-        """Performs one action. Returns what went wrong, which an observer cannot raise to a cell."""
+        """Performs one action. Returns what went wrong: an observer cannot raise to a cell."""
         self._acknowledged = action["n"]
         identity = (id(self), action.get("drag", action["n"]))
         self.live.gesture = Gesture(identity, bool(action.get("held")))

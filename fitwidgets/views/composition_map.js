@@ -1,4 +1,4 @@
-// scene: {contours, levels, x, y, marker: {x, y, steps, text, score}, tools, caption}
+// scene: {contours, thumbnails, levels, x, y, marker: {x, y, steps, text, score}, tools, caption}
 
 import { Frame, chart, clamp, grid, label, line, pathOf, rectangle } from "./kit/chart.js";
 import { h } from "./kit/dom.js";
@@ -6,7 +6,8 @@ import { footer, inputs } from "./kit/fields.js";
 import { handle } from "./kit/handle.js";
 import { defineView } from "./kit/view.js";
 
-const LARGEST_SIDE = 340;
+const LARGEST_SIDE = 300;
+const THUMBNAIL = 100;
 
 /**
  * Bands are stacked washes of one colour, so the key stacks them in the same way.
@@ -26,20 +27,54 @@ function key(frame, levels) {
   ];
 }
 
+/**
+ * Each contour's corner above the diagonal, and the same turned half a circle.
+ * @param {Frame} frame
+ * @param {string[]} contours
+ */
+function bands(frame, contours) {
+  const turned = new Frame(frame.right, frame.bottom, -frame.width, -frame.height);
+  return contours.map((points) =>
+    h("path", {
+      d: `${pathOf(frame, points)}H${frame.left}z${pathOf(turned, points)}H${frame.right}z`,
+      class: "fw-band fw-model",
+    }),
+  );
+}
+
+/**
+ * Small maps of other compositions, each a button. They never change, so they are drawn once.
+ * @param {import("./kit/view.js").View} view
+ */
+function thumbnails(view) {
+  const frame = new Frame(0, 0, THUMBNAIL, THUMBNAIL);
+  return (view.local.thumbnails ??= view.scene.thumbnails.map(
+    (/** @type {any} */ { name, stop, contours }) =>
+      h(
+        "button",
+        {
+          type: "button",
+          "aria-label": `Composition ${name}`,
+          onclick: () => view.act({ do: "share", with: { stop } }),
+        },
+        h(
+          "svg",
+          { viewBox: `0 0 ${THUMBNAIL} ${THUMBNAIL}`, "aria-hidden": "true" },
+          bands(frame, contours),
+        ),
+        name,
+      ),
+  ));
+}
+
 export default defineView("map", (view) => {
   const { scene } = view;
   const side = clamp(view.width - 66 - 84, 100, LARGEST_SIDE);
   const frame = new Frame(66, 26, side, side);
-  const turned = new Frame(frame.right, frame.bottom, -side, -side);
   const { x, y } = view.latest("marker") ?? scene.marker;
   const shapes = [
     grid(frame, scene.x, scene.y),
-    scene.contours.map((/** @type {string} */ points) =>
-      h("path", {
-        d: `${pathOf(frame, points)}H${frame.left}z${pathOf(turned, points)}H${frame.right}z`,
-        class: "fw-band fw-model",
-      }),
-    ),
+    bands(frame, scene.contours),
     line(frame.left, frame.bottom, frame.right, frame.top, "fw-stroke fw-constant"),
     key(frame, scene.levels),
     h("circle", { cx: frame.x(x), cy: frame.y(y), r: 6, class: "fw-hollow fw-mine" }),
@@ -70,7 +105,12 @@ export default defineView("map", (view) => {
       "div",
       { class: "fw-split" },
       chart(frame.right + 84, frame.bottom + 40, `Heat map: ${scene.summary}`, shapes, marker),
-      h("div", { class: "fw-aside" }, inputs(view, scene.tools)),
+      h(
+        "div",
+        { class: "fw-aside" },
+        inputs(view, scene.tools),
+        h("div", { class: "fw-thumbnails" }, thumbnails(view)),
+      ),
     ),
     footer(view, "heat map"),
   ];

@@ -7,22 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from fitwidgets import metrics
+from fitwidgets import metrics, text
 from fitwidgets.funnel import Funnel
 from fitwidgets.funnel_draft import FunnelDraft
-from fitwidgets.views import assets, fields, text
+from fitwidgets.views import assets, fields
 from fitwidgets.views.axes import Axis, polyline
 from fitwidgets.views.base import Scene, View, as_live
 from fitwidgets.views.funnel_editor import default_funnel
 
 LEVELS = (0.01, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8)
+_THUMBNAILS = (1, 10, 50, 90, 99)
 _RATES = Axis(0.0, 1.0)
 # Denser towards 0 and 1, where the contours turn fastest.
 _GRID = (1 - np.cos(np.linspace(0, np.pi, 61))) / 2
 
 
 @lru_cache(maxsize=128)
-def contours(share: float) -> tuple[str, ...]:
+def contours(share: float, every: int = 1) -> tuple[str, ...]:
     """For each level, the second rate above the first at which pseudo-R² reaches it.
 
     `share` is the first group's share of users. Swapping converted and not changes no score, so
@@ -34,7 +35,7 @@ def contours(share: float) -> tuple[str, ...]:
     converted = np.stack(np.broadcast_arrays(first, second), axis=-1) * users
     scores = np.nan_to_num(metrics.share_removed(*metrics.grouping_losses(converted, users)))
     crossings = np.array([np.interp(LEVELS, s, r) for s, r in zip(scores, second, strict=True)])
-    return tuple(polyline(_GRID, np.append(level, 1.0)) for level in crossings.T)
+    return tuple(polyline(_GRID[::every], np.append(level, 1.0)[::every]) for level in crossings.T)
 
 
 class CompositionMap(View):
@@ -52,15 +53,20 @@ class CompositionMap(View):
         if len(funnel.names) != 2 or not funnel.users.all():
             raise ValueError(
                 "The map needs exactly two groups, both with users; this funnel has "
-                f"{text.counted(np.count_nonzero(funnel.users), 'group')} with users"
+                f"{text.counted(int(np.count_nonzero(funnel.users)), 'group')} with users"
                 f"{'' if funnel.users.all() else ' and an empty one'}."
             )
         first, second = funnel.names
         share, rates = float(funnel.shares[0]), funnel.rates.tolist()
         written = [text.percent(rate) for rate in rates]
+        score = text.share(funnel.spectrum)
         percent = float(f"{100 * share:.4g}")
         return {
             "contours": contours(share),
+            "thumbnails": [
+                {"name": f"{n} : {100 - n}", "stop": n - 1, "contours": contours(n / 100, every=4)}
+                for n in _THUMBNAILS
+            ],
             "levels": [text.percent_tick(level) for level in (0, *LEVELS, 1)],
             "x": {"title": f"rate of {first}", "ticks": _RATES.ticks(5, text.percent_tick)},
             "y": {"title": f"rate of {second}", "ticks": _RATES.ticks(5, text.percent_tick)},
@@ -69,7 +75,7 @@ class CompositionMap(View):
                 "y": rates[1],
                 "steps": np.maximum(0.01, 1 / funnel.users).tolist(),
                 "text": f"{first} {written[0]}, {second} {written[1]}",
-                "score": text.share(funnel.spectrum),
+                "score": score,
             },
             "tools": [
                 fields.slider(
@@ -91,7 +97,7 @@ class CompositionMap(View):
                 "The colour bands have unequal widths; the key gives their edges.",
                 funnel.spectrum.note if not funnel.spectrum.constant else "",
             ),
-            "summary": f"{written[0]} against {written[1]}, pseudo-R² {text.share(funnel.spectrum)}",
+            "summary": f"{written[0]} against {written[1]}, pseudo-R² {score}",
         }
 
     def _on_marker(self, x: float, y: float) -> None:

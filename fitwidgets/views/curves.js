@@ -2,7 +2,6 @@
 // scene: {name, x, panels: Panel[], cursor: {at, step, label, text}, tools, caption}
 
 import { Frame, chart, clamp, grid, label, line, pathOf } from "./kit/chart.js";
-import { shorten, spread, textWidth } from "./kit/chart.js";
 import { h } from "./kit/dom.js";
 import { footer, toolbar } from "./kit/fields.js";
 import { handle } from "./kit/handle.js";
@@ -21,6 +20,7 @@ import { defineView } from "./kit/view.js";
 const NARROWEST_PANEL = 250;
 const ABOVE = 44;
 const BELOW = 52;
+const READING = 17;
 
 /**
  * @param {Panel[]} panels
@@ -31,43 +31,36 @@ function layOut(panels, width) {
   const fits = clamp(Math.floor(width / NARROWEST_PANEL), 1, small);
   const columns = Math.ceil(small / Math.ceil(small / fits));
   let [column, top] = [0, 0];
-  return panels.map(({ wide }) => {
+  return panels.map((panel) => {
+    const { wide } = panel;
     const across = wide ? 1 : columns;
     const tall = wide ? 210 : small < panels.length ? 100 : across === 1 ? 140 : 190;
-    const frame = new Frame((column * width) / across + 54, top + ABOVE, width / across - 76, tall);
+    const frame = new Frame((column * width) / across + 54, top + ABOVE, width / across - 80, tall);
     column = (column + 1) % across;
-    if (!column) top = frame.bottom + BELOW;
+    if (!column) top = frame.bottom + depthBelow(panel);
     return frame;
   });
 }
 
 /**
- * Each curve's name and value, beside the cursor.
+ * Each curve's dashes, name and value at the cursor. On the curves, they would hide one another.
  * @param {Frame} frame
  * @param {Panel["curves"]} curves
- * @param {number} x
  */
-function readings(frame, curves, x) {
-  const words = curves.map(({ name, text }) => `${name} ${text}`.trim());
-  const widest = Math.max(...words.map((each) => textWidth(each, 14, 600)));
-  const toLeft = x + 10 + widest > frame.right + 20;
-  const anchor = toLeft ? Math.max(x - 10, frame.left + widest - 10) : x + 10;
-  const wishes = curves.map(({ at }) => ({ at: frame.y(clamp(at)) + 11, size: 16 }));
-  const heights = spread(wishes, frame.top, frame.bottom - 8);
-  return curves.map(({ name, role, at }, index) => [
-    at === clamp(at) &&
-      h("circle", { cx: x, cy: frame.y(at), r: 4.5, class: `fw-solid fw-${role}` }),
-    label(
-      anchor,
-      heights[index] + 5,
-      words[index],
-      `fw-name fw-halo fw-${role}${toLeft ? " fw-end" : ""}`,
-      {
-        "data-readout": name,
-      },
-    ),
-  ]);
+function readings(frame, curves) {
+  const [left, right] = [frame.left, Math.min(frame.right, frame.left + 230)];
+  return curves.map(({ name, role, text }, index) => {
+    const y = frame.bottom + BELOW + 10 + index * READING;
+    return [
+      line(left - 40, y - 5, left - 8, y - 5, `fw-stroke fw-${role}`),
+      label(left, y, name, `fw-name fw-${role}`),
+      label(right, y, text, "fw-name fw-end", { "data-readout": name }),
+    ];
+  });
 }
+
+/** @param {Panel} panel */
+const depthBelow = ({ curves }) => BELOW + (curves[0].name ? curves.length * READING + 4 : 0);
 
 export default defineView("curves", (view) => {
   const { scene, width } = view;
@@ -76,13 +69,23 @@ export default defineView("curves", (view) => {
   const frames = layOut(scene.panels, width);
   const shapes = scene.panels.map((/** @type {Panel} */ panel, /** @type {number} */ index) => {
     const frame = frames[index];
-    const [left, room] = [frame.left - 48, frame.width + 66];
+    const left = frame.left - 48;
+    const [first] = panel.curves;
+    const alone = !first.name;
     return h(
       "g",
       { "data-panel": panel.title },
-      label(left, frame.top - 29, shorten(panel.title, room, 600), "fw-name"),
+      label(
+        left,
+        frame.top - 29,
+        [
+          panel.title,
+          alone && h("tspan", { class: "fw-mine fw-large", dx: 8, "data-readout": "" }, first.text),
+        ],
+        "fw-name",
+      ),
       label(left, frame.top - 13, panel.remark, "fw-tick"),
-      grid(frame, { ...scene.x, drop: 9 }, panel),
+      grid(frame, { ...scene.x, drop: 9 }, { ticks: panel.ticks }),
       panel.curves.map(({ points, role }) =>
         h("path", { d: pathOf(frame, points), class: `fw-stroke fw-${role}` }),
       ),
@@ -93,7 +96,17 @@ export default defineView("curves", (view) => {
         }),
       ),
       line(frame.x(at), frame.top, frame.x(at), frame.bottom, "fw-thin fw-mine"),
-      readings(frame, panel.curves, frame.x(cursor.at)),
+      panel.curves.map(
+        ({ at: up, role }) =>
+          up === clamp(up) &&
+          h("circle", {
+            cx: frame.x(cursor.at),
+            cy: frame.y(up),
+            r: 4.5,
+            class: `fw-solid fw-${alone ? "mine" : role}`,
+          }),
+      ),
+      !alone && readings(frame, panel.curves),
     );
   });
   const handles = frames.map((frame, index) =>
@@ -118,7 +131,13 @@ export default defineView("curves", (view) => {
   );
   return [
     toolbar(view, scene.tools),
-    chart(width, frames[frames.length - 1].bottom + BELOW - 4, scene.summary, shapes, handles),
+    chart(
+      width,
+      frames[frames.length - 1].bottom + depthBelow(scene.panels[0]) - 4,
+      scene.summary,
+      shapes,
+      handles,
+    ),
     footer(view, scene.name),
   ];
 });

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from fitwidgets import text
 from fitwidgets.funnel import Funnel
-from fitwidgets.views import fields, text
+from fitwidgets.views import fields
 from fitwidgets.views.axes import Axis, polyline
 
 MOST_DRAGGABLE_GROUPS = 16
@@ -73,11 +74,11 @@ def table_rows(funnel: Funnel) -> tuple[list[Row], list[Row]]:
             "converted": str(converted),
             "users": str(users),
             "rate": fields.typeable(float(f"{100 * converted / users:.4g}")) if users else "",
-            "part": text.percent(float(parts[among].sum())).replace(text.UNDEFINED, "–"),
+            "part": text.short_percent(float(parts[among].sum())).replace(text.UNDEFINED, "–"),
         }
 
     rest = np.ones(len(parts), bool)
     rest[listed] = False
-    sums = [row(f"{rest.sum():,} more", rest)] if rest.any() else []
+    sums = [row(f"{rest.sum():,} more", rest)] if rest.any() and len(listed) else []
     rows = [{**row(funnel.names[index], index), "index": index} for index in listed.tolist()]
     return rows, [*sums, row("All", slice(None))]

@@ -1,7 +1,7 @@
 // scene: {blocks: Block[], skyline, shareStep, overall, ticks, rows, sums, readouts, fixed, tools}
 
 import { Frame, chart, clamp, grid, label, line, pathOf, rectangle } from "./kit/chart.js";
-import { shorten, spreadInRows, textWidth } from "./kit/chart.js";
+import { fitInRow, shorten, spread, textWidth } from "./kit/chart.js";
 import { h } from "./kit/dom.js";
 import { box, footer, readouts, toolbar } from "./kit/fields.js";
 import { handle } from "./kit/handle.js";
@@ -19,7 +19,8 @@ import { defineView } from "./kit/view.js";
  * @property {number} step
  */
 
-const TABLE_WIDTH = 370;
+const TABLE_WIDTH = 390;
+const NARROW = 440;
 
 /**
  * The blocks as Python sent them, with any handle in use where the hand has put it.
@@ -86,33 +87,51 @@ function blockHandles(view, frame, blocks) {
 }
 
 /**
+ * Names under the blocks: with their rates if there is room, without if not, and slanted at last.
+ * @param {Frame} frame
+ * @param {Block[]} blocks
+ * @param {number} width
+ */
+function blockNames(frame, blocks, width) {
+  const names = blocks.map(({ name }) => shorten(name, blocks.length < 4 ? width / 3 : 100, 600));
+  const wishes = (/** @type {(index: number) => number} */ size) =>
+    blocks.map(({ from, to }, index) => ({ at: frame.x((from + to) / 2), size: size(index) }));
+  const bare = wishes((index) => textWidth(names[index], 14, 600) + 10);
+  const full = wishes((index) =>
+    Math.max(bare[index].size, textWidth(blocks[index].detail, 13) + 10),
+  );
+  const level = [full, bare].find((each) => fitInRow(each, width));
+  const chosen = level ?? wishes(() => 17);
+  const top = frame.bottom + 12;
+  const shapes = spread(chosen, level ? 0 : 36, width).map((x, index) => [
+    line(chosen[index].at, frame.bottom, x, top, "fw-axis"),
+    level
+      ? label(x, top + 13, names[index], "fw-name fw-middle")
+      : label(0, 0, names[index], "fw-name fw-end", {
+          transform: `translate(${x + 5},${top + 6}) rotate(-65)`,
+        }),
+    level === full && label(x, top + 29, blocks[index].detail, "fw-tick fw-middle"),
+  ]);
+  return { shapes, height: level ? 48 : 16 + Math.max(...bare.map(({ size }) => size)) };
+}
+
+/**
  * @param {View} view
  * @param {number} width
  */
 function picture(view, width) {
   const { scene } = view;
-  const frame = new Frame(62, 18, width - 62 - 58, 200);
+  const narrow = width < NARROW;
+  const frame = narrow ? new Frame(44, 32, width - 58, 200) : new Frame(62, 18, width - 124, 200);
   const blocks = blocksInHand(view);
-  const names = blocks.map(({ name }) => shorten(name, 110, 600));
-  const many = blocks.length > 5;
-  const places = spreadInRows(
-    blocks.map(({ from, to, detail }, index) => ({
-      at: frame.x((from + to) / 2),
-      size: Math.max(textWidth(names[index], 14, 600), many ? 0 : textWidth(detail, 13)) + 10,
-    })),
-    width,
-  );
-  const rowHeight = many ? 20 : 36;
-  const rows = Math.max(1, ...places.map(({ row }) => row + 1));
-  const labelTop = (/** @type {number} */ index) =>
-    frame.bottom + 12 + places[index].row * rowHeight;
+  const names = blockNames(frame, blocks, width);
   const overall = frame.y(scene.overall.at);
   const shapes = [
     rectangle(frame.left, frame.top, frame.right, frame.bottom, "fw-well"),
     grid(
       frame,
       { ticks: [], title: scene.skyline && "share of users" },
-      { ticks: scene.ticks, title: "conversion rate" },
+      { ticks: scene.ticks, title: narrow ? "" : "conversion rate" },
     ),
     scene.skyline &&
       h("path", {
@@ -129,27 +148,28 @@ function picture(view, width) {
         rectangle(left, level, right, frame.bottom, "fw-tint fw-model"),
         line(left, level, right, level, "fw-stroke fw-model"),
         index > 0 && line(left, frame.top, left, frame.bottom, "fw-divider"),
-        line((left + right) / 2, frame.bottom, places[index].x, labelTop(index), "fw-axis"),
         truth !== undefined && line(left, truth, right, truth, "fw-stroke fw-true"),
         truth !== undefined &&
           right - left > 110 &&
           label(left + 6, truth - 6, "true", "fw-name fw-true fw-halo"),
       );
     }),
-    blocks.map(({ detail }, index) => [
-      label(places[index].x, labelTop(index) + 13, names[index], "fw-name fw-middle fw-halo"),
-      !many && label(places[index].x, labelTop(index) + 29, detail, "fw-tick fw-middle fw-halo"),
-    ]),
+    names.shapes,
     line(frame.left, overall, frame.right, overall, "fw-stroke fw-constant"),
-    label(frame.right + 5, overall - 3, "overall", "fw-name fw-constant"),
-    label(frame.right + 5, overall + 13, scene.overall.text, "fw-tick"),
+    narrow
+      ? label(frame.left, 12, `conversion rate · overall ${scene.overall.text}`, "fw-tick")
+      : [
+          label(frame.right + 7, overall - 3, "overall", "fw-name fw-constant"),
+          label(frame.right + 7, overall + 13, scene.overall.text, "fw-tick"),
+        ],
   ];
-  const height = frame.bottom + 12 + rows * rowHeight;
+  const height = frame.bottom + names.height;
   return chart(width, height, scene.summary, shapes, blockHandles(view, frame, blocks));
 }
 
 /** @param {View} view */
 function countsTable(view) {
+  const narrow = view.width < NARROW;
   const cell = (/** @type {any} */ content) => h("td", {}, content);
   const rows = view.scene.rows.map((/** @type {any} */ row) => {
     const { index, name } = row;
@@ -175,15 +195,15 @@ function countsTable(view) {
     );
   });
   const sums = view.scene.sums.map((/** @type {any} */ { name, converted, users, rate, part }) =>
-    h(
-      "tr",
-      {},
-      [name, converted, users, rate].map(cell),
-      h("td", { style: "padding:2px" }, part),
-      cell(""),
-    ),
+    h("tr", {}, [name, converted, users, rate].map(cell), cell(part), cell("")),
   );
-  const headings = ["Group", "Converted", "Users", "Rate %", "Part of score"];
+  const headings = [
+    "Group",
+    narrow ? "Conv." : "Converted",
+    "Users",
+    "Rate %",
+    narrow ? "Part" : "Part of score",
+  ];
   const head = h(
     "tr",
     {},
@@ -197,7 +217,16 @@ function countsTable(view) {
     event.preventDefault();
     view.act({ do: "paste", with: { value } });
   };
-  return h("table", { onpaste }, h("thead", {}, head), h("tbody", {}, rows), h("tfoot", {}, sums));
+  // The boxes are as wide as the totals, so that no count is ever cut short.
+  const { converted, users } = view.scene.sums.at(-1);
+  const style = `--fw-converted:${converted.length}ch;--fw-users:${users.length}ch`;
+  return h(
+    "table",
+    { onpaste, style, class: narrow && "fw-tight" },
+    h("thead", {}, head),
+    h("tbody", {}, rows),
+    h("tfoot", {}, sums),
+  );
 }
 
 /** @param {View} view */

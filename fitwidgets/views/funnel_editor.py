@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from fitwidgets import funnel_draft, presets
+from fitwidgets import funnel_draft, presets, text
 from fitwidgets.funnel import Funnel
 from fitwidgets.funnel_draft import FunnelDraft
-from fitwidgets.views import assets, fields, funnel_blocks, text
+from fitwidgets.views import assets, fields, funnel_blocks
 from fitwidgets.views.axes import Axis
 from fitwidgets.views.base import Scene, View, as_live
 from fitwidgets.views.history import History

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fitwidgets import sweep
+from fitwidgets import sweep, text
 from fitwidgets.funnel import Funnel
 from fitwidgets.regression import Regression
 from fitwidgets.simulation import Simulation
-from fitwidgets.views import text
 
 
 class Goal(NamedTuple):

@@ -24,9 +24,9 @@ const HEAD = 20;
 export default defineView("board", (view) => {
   const { scene, width } = view;
   const narrow = width < 640;
-  const [tall, column] = narrow ? [54, 62] : [38, 76];
+  const [tall, column] = narrow ? [70, 92] : [38, 76];
   const columnX = (/** @type {number} */ index) => width - 8 - (2 - index) * column;
-  const nameRoom = narrow ? width - 3 * column - 16 : Math.min(380, width * 0.4);
+  const nameRoom = narrow ? width - 16 : Math.min(430, width * 0.42);
   const asked = view.latest("open")?.place;
   /** @type {Row[]} */
   const rows = scene.rows.map((/** @type {Row} */ row) => ({
@@ -36,8 +36,8 @@ export default defineView("board", (view) => {
   const shapes = rows.map((row, index) => {
     const top = HEAD + index * tall;
     const bar = narrow
-      ? new Frame(8, top + 39, width - 28, 9)
-      : new Frame(nameRoom + 16, top + 11, width - nameRoom - 3 * column - 36, 16);
+      ? new Frame(8, top + 56, width - 28, 9)
+      : new Frame(nameRoom + 16, top + 11, width - nameRoom - 3 * column - 44, 16);
     const [chance, raw] = row.lengths.map(bar.x);
     const role = row.suggested ? "fw-model" : "fw-constant";
     const remark = `${row.suggested ? "✓ " : ""}${row.status} · ${row.remark}`;
@@ -62,7 +62,7 @@ export default defineView("board", (view) => {
       row.scores.map((score, at) =>
         label(
           columnX(at),
-          top + (narrow ? 16 : 24),
+          top + (narrow ? 49 : 24),
           score,
           at ? "fw-tick fw-end" : "fw-name fw-end",
         ),

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from fitwidgets import checks
+from fitwidgets import checks, text
 from fitwidgets.funnel import Funnel
 from fitwidgets.live import Live
 from fitwidgets.ranking import Grouping, Ranking, rank_groupings
-from fitwidgets.views import assets, fields, text
+from fitwidgets.views import assets, fields
 from fitwidgets.views.base import Panel, Scene, View, as_live
 from fitwidgets.views.funnel_editor import FunnelEditor
 from fitwidgets.views.spectrum_bar import SpectrumBar
@@ -65,6 +65,7 @@ class _Rows(View):
         if self._order == "raw":
             places.sort(key=lambda place: -ranking[place].raw)
         opened = next((each for each in self._opened if each.funnel is funnel), None)
+        sentence = opened.sentence if opened else ""
         unlisted = len(ranking) - self._listed
         return {
             "verdict": ranking.summary,
@@ -77,8 +78,8 @@ class _Rows(View):
                 "Score = raw − chance. Hatched: what shuffled outcomes would score.",
                 text.left_out(ranking.dropped),
             ),
-            "opened": opened.sentence if opened else "",
-            "summary": opened.sentence if opened else "",
+            "opened": "" if sentence == ranking.summary else sentence,
+            "summary": sentence,
         }
 
     def _row(self, place: int, grouping: Grouping, opened: Grouping | None) -> Scene:
@@ -95,7 +96,9 @@ class _Rows(View):
             "remark": "; ".join(r for r in remarks if r and r != "restates the outcome"),
             "lengths": [length(grouping.chance), length(grouping.raw)],
             "beyond": grouping.raw > self._reach,
-            "scores": [text.percent(v) for v in (grouping.score, grouping.raw, grouping.chance)],
+            "scores": [
+                text.short_percent(v) for v in (grouping.score, grouping.raw, grouping.chance)
+            ],
             "open": grouping is opened,
         }
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from fitwidgets import metrics
+from fitwidgets import metrics, text
 from fitwidgets.funnel import Funnel
-from fitwidgets.views import assets, curves, fields, text
+from fitwidgets.views import assets, curves, fields
 from fitwidgets.views.axes import Axis, round_step
 from fitwidgets.views.base import Scene, View, as_live
 
@@ -18,8 +18,8 @@ _ACROSS = np.clip(np.linspace(0, 1, _STOPS + 1), 1e-4, 1 - 1e-4)
 
 _MEASURES: dict[str, Callable[[Any, Funnel], Any]] = {
     "Log-likelihood": lambda ll, _: ll,
-    "Log-loss (nats a user)": lambda ll, f: metrics.log_loss(ll, f.total_users),
-    "Cross-entropy (bits a user)": lambda ll, f: metrics.cross_entropy(ll, f.total_users),
+    "Log-loss, nats": lambda ll, f: metrics.log_loss(ll, f.total_users),
+    "Cross-entropy, bits": lambda ll, f: metrics.cross_entropy(ll, f.total_users),
     "Deviance": lambda ll, _: metrics.deviance(ll),
     "Pseudo-R²": lambda ll, f: metrics.share_removed(f.spectrum.constant, -ll),
 }
@@ -85,7 +85,7 @@ class LikelihoodCurve(View):
 
         def write(value: float) -> str:
             if name == "Pseudo-R²":
-                return text.percent(0 if abs(value) < 1e-14 else value)
+                return text.percent(value)
             return text.number(value, max(4, len(str(int(abs(value)))) + 1))
 
         best, mine = float(measure(funnel.rate)), float(measure(rate))
@@ -103,7 +103,7 @@ class LikelihoodCurve(View):
             "title": name,
             "wide": name == "Log-likelihood",
             "remark": f"◇ best: {write(best)}, at {text.percent(funnel.rate)}" if shown else "",
-            "ticks": axis.ticks(4, text.percent_tick if name == "Pseudo-R²" else text.compact),
+            "ticks": axis.ticks(5, text.percent_tick if name == "Pseudo-R²" else text.compact),
             "peaks": [peak] if shown else [],
             "curves": [curves.reading(drawn, mine, write(mine), axis)],
         }

@@ -1,7 +1,7 @@
 // Everything around the bqplot figure, which lies between this view's two SVG layers.
-// scene: {height, margin, x, y, panel, line, labels, residuals, points, numbers, tools, caption}
+// scene: {height, x, y, panel, line, labels, residuals, points, numbers, tools, caption}
 
-import { Frame, chart, clamp, endLabels, grid, line } from "./kit/chart.js";
+import { Frame, chart, clamp, grid, label, line, shorten, spread } from "./kit/chart.js";
 import { h } from "./kit/dom.js";
 import { box, inputs, readouts, toolbar } from "./kit/fields.js";
 import { handle, pointerInChart } from "./kit/handle.js";
@@ -138,9 +138,45 @@ function pointEditor(view, frame) {
   return { handles: [surface, handles], boxes };
 }
 
+/**
+ * The style sheet places the bqplot figure, so it has the last word on the margins.
+ * @param {View} view
+ * @returns {Record<string, number>}
+ */
+function margins(view) {
+  if (view.local.measuredAt !== view.width) {
+    const style = getComputedStyle(view.root);
+    const sides = ["top", "right", "bottom", "left"];
+    view.local.measuredAt = view.width;
+    view.local.margins = Object.fromEntries(
+      sides.map((side) => [side, parseFloat(style.getPropertyValue(`--fw-${side}`)) || 0]),
+    );
+  }
+  return view.local.margins;
+}
+
+/**
+ * Names at the right-hand ends of the curves: in the margin, or without one just under the ends.
+ * @param {Frame} frame
+ * @param {{name: string, role: string, at: number}[]} ends
+ * @param {number} room
+ */
+function endLabels(frame, ends, room) {
+  const inside = room < 40;
+  const wishes = ends.map(({ at }) => ({ at: frame.y(clamp(at)) + (inside ? 20 : 0), size: 16 }));
+  const top = inside ? Math.min(...wishes.map(({ at }) => at)) - 8 : frame.top - 6;
+  return spread(wishes, top, frame.bottom + (inside ? 0 : 6)).map((y, index) => {
+    const { name, role } = ends[index];
+    return inside
+      ? label(frame.right, y + 5, name, `fw-name fw-end fw-halo fw-${role}`)
+      : label(frame.right + 6, y + 5, shorten(name, room - 6, 600), `fw-name fw-${role}`);
+  });
+}
+
 export default defineView("regression", (view) => {
   const { scene, width } = view;
-  const { margin, height } = scene;
+  const { height } = scene;
+  const margin = margins(view);
   const figure = new Frame(
     margin.left,
     margin.top,

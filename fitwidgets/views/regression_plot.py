@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from fitwidgets import checks, metrics
+from fitwidgets import checks, metrics, text
 from fitwidgets.live import Live
 from fitwidgets.regression import MY_LINE, Regression
 from fitwidgets.simulation import Simulation
-from fitwidgets.views import assets, fields, text
+from fitwidgets.views import assets, fields
 from fitwidgets.views.axes import Axis
 from fitwidgets.views.base import Panel, Scene, View, as_live
 from fitwidgets.views.history import History
 from fitwidgets.views.regression_picture import Band, Picture, SteadyAxis, x_ticks
-from fitwidgets.views.regression_strokes import MARGIN, StrokeFigure
+from fitwidgets.views.regression_strokes import StrokeFigure
 from fitwidgets.views.roles import visible_models
 
 MOST_EDITABLE_POINTS = 60
@@ -121,7 +121,6 @@ class _Overlay(View):
         scores = [f"{name} R² {text.score(each.r2)}" for name, (each, _) in models.items()]
         return {
             "height": self._height,
-            "margin": MARGIN,
             "x": x_ticks(fit, self._across),
             "y": {"band": band, **self._up.titled_ticks(fit.names[1], 6)},
             "panel": panel,

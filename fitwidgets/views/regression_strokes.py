@@ -14,7 +14,6 @@ from bqplot.traits import array_to_json
 from fitwidgets.checks import Floats
 
 Stroke = tuple[Floats, Floats]
-MARGIN = {"top": 8, "right": 88, "bottom": 38, "left": 62}
 # style.css gives each of these its colour and dashes, by its place in the list.
 LAYERS = ("points", "constant", "model", "other", "true")
 _NOTHING = (np.array([-1.0]), np.array([-1.0]))
@@ -47,9 +46,9 @@ class StrokeFigure(bqplot.Figure):
             marks=[self._lines],
             scale_x=across,
             scale_y=up,
-            fig_margin=MARGIN,
+            fig_margin={"top": 0, "right": 0, "bottom": 0, "left": 0},
             padding_y=0,
-            layout=ipywidgets.Layout(width="100%", height=f"{height}px"),
+            layout=ipywidgets.Layout(height=f"calc({height}px - var(--fw-top) - var(--fw-bottom))"),
         )
 
     def show(self, strokes: dict[str, list[Stroke]], dot_size: float) -> None:

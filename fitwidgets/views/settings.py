@@ -17,7 +17,7 @@ from fitwidgets.simulation import Simulation
 from fitwidgets.views import fields
 from fitwidgets.views.fields import Field
 
-_ROUND_MANTISSAS = (10, 11, 12, 13, 15, 16, 18, 20, 23, 25, 27, 30, 33, 36, 40, 45, 50, 55, 60, 70, 80, 90)  # fmt: skip
+_ROUND_MANTISSAS = (10, 11, 12, 13, 15, 16, 18, 20, 23, 25, 27, 30, 33, 36, *range(40, 100, 5))
 
 
 @lru_cache(maxsize=64)

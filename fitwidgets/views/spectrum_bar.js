@@ -1,7 +1,7 @@
 // scene: {marks: Mark[], ticks, overview, spans: Span[], noise, spread, tools, caption}
 
 import { Frame, chart, clamp, hatched, label, line, rectangle } from "./kit/chart.js";
-import { shorten, spreadInRows, textWidth, tickLabels } from "./kit/chart.js";
+import { fitInRow, shorten, spread, textWidth, tickLabels } from "./kit/chart.js";
 import { h } from "./kit/dom.js";
 import { footer, inputs } from "./kit/fields.js";
 import { defineView } from "./kit/view.js";
@@ -19,7 +19,7 @@ import { defineView } from "./kit/view.js";
  */
 
 const EDGE = 14;
-const LABEL_ROW = 36;
+const LIST_ROW = 18;
 const TEXT_ROW = 19;
 
 /**
@@ -32,6 +32,22 @@ function trackShapes(track, noise) {
     rectangle(track.left, track.top, track.right, track.bottom, "fw-well"),
     start < track.right && hatched(start, track.top, track.right, track.bottom),
   ];
+}
+
+/**
+ * The word "noise", in the widest free stretch of the hatching if it fits there.
+ * @param {Frame} track
+ * @param {number} start
+ * @param {number[]} taken
+ */
+function noiseLabel(track, start, taken) {
+  const stops = [start, ...taken.filter((at) => at > start), 1].sort((a, b) => a - b);
+  const gaps = stops.slice(1).map((at, index) => at - stops[index]);
+  const widest = gaps.indexOf(Math.max(...gaps));
+  const x = track.x(stops[widest] + gaps[widest] / 2);
+  return (
+    gaps[widest] * track.width > 60 && label(x, track.bottom - 5, "noise", "fw-middle fw-halo")
+  );
 }
 
 /**
@@ -57,6 +73,55 @@ function pin(track, { at, role, beyond }) {
 }
 
 /**
+ * Each mark's name and score, with a leader down to it: side by side if they fit, else as steps.
+ * @param {Mark[]} marks
+ * @param {Frame} above The track's extent, at the height where the labels start.
+ * @param {number} width
+ */
+function markLabels(marks, above, width) {
+  const wishes = marks.map(({ name, detail, at, beyond }) => ({
+    at: above.x(at) + beyond,
+    size: Math.max(textWidth(name, 14, 600), textWidth(detail, 13)) + 12,
+  }));
+  if (fitInRow(wishes, width)) {
+    const shapes = spread(wishes, 0, width).map((x, index) => {
+      const { name, detail, at, role } = marks[index];
+      return h(
+        "g",
+        { "data-mark": name },
+        line(x, above.top + 33, above.x(at), above.top + 45, `fw-thin fw-${role}`),
+        label(x, above.top + 13, name, `fw-name fw-middle fw-${role}`),
+        label(x, above.top + 29, detail, "fw-tick fw-middle"),
+      );
+    });
+    return { height: 48, shapes };
+  }
+  // In this order, a label runs away from the leaders that come down past it.
+  const order = (/** @type {Mark} */ { at }) => (at <= 0.5 ? at : 2 - at);
+  const height = marks.length * LIST_ROW + 8;
+  const steps = marks.toSorted((a, b) => order(a) - order(b));
+  const leaders = steps.map(({ at, role }, row) =>
+    line(
+      above.x(at),
+      above.top + row * LIST_ROW + 3,
+      above.x(at),
+      above.top + height,
+      `fw-thin fw-${role}`,
+    ),
+  );
+  const names = steps.map(({ name, detail, at, role }, row) => {
+    const needed = textWidth(name, 14, 600) + textWidth(` ${detail}`, 13);
+    const x = clamp(above.x(at) + (at <= 0.5 ? 5 : -5 - needed), 0, width - needed);
+    const parts = [
+      h("tspan", { class: `fw-name fw-${role}` }, name),
+      h("tspan", { class: "fw-tick" }, ` ${detail}`),
+    ];
+    return label(x, above.top + row * LIST_ROW + 14, parts, "fw-halo", { "data-mark": name });
+  });
+  return { height, shapes: [leaders, names] };
+}
+
+/**
  * The whole bar, small, when only a part of it is shown below.
  * @param {any} overview
  * @param {number} width
@@ -69,11 +134,11 @@ function overviewShapes(overview, width) {
     label(strip.left - 2, 11, "whole bar: constant", "fw-tick"),
     label(strip.right + 2, 11, overview.marks.at(-1).name, "fw-tick fw-end"),
     trackShapes(strip, overview.noise),
-    h("path", { d: lens, class: "fw-shade" }),
+    h("path", { d: lens, class: "fw-wash fw-constant" }),
     overview.marks.map((/** @type {Mark} */ { at, role }) =>
       rectangle(strip.x(at) - 1, 15, strip.x(at) + 1, 29, `fw-${role} fw-solid`),
     ),
-    label(strip.x(0.5), 42, overview.label, "fw-tick fw-middle fw-halo"),
+    label(strip.x(0.5), 42, overview.label, "fw-name fw-middle fw-halo"),
   ];
 }
 
@@ -93,8 +158,8 @@ function spanShapes(track, { part, whole, role }, y) {
   );
   const [from, to] = [Math.min(...part.map(x)), Math.max(...part.map(x))];
   return [
-    rectangle(from - 0.75, y - 4, to + 0.75, y + 4, `fw-${role} fw-solid`),
     h("path", { d: `M${x(whole[0])},${y}H${x(whole[1])}${caps.join("")}`, class: "fw-thin" }),
+    rectangle(from - 0.75, y - 3.5, to + 0.75, y + 3.5, `fw-${role} fw-solid`),
   ];
 }
 
@@ -109,7 +174,10 @@ function formulaLines({ name, words, numbers, result, role }, room) {
     h("tspan", { class: "fw-name fw-large", "data-readout": name }, result),
   ];
   const lines = [{ parts: lead, used: textWidth(`${name} ${result}`, 15, 600) }];
-  for (const step of [`  = ${words}`, `  = ${numbers}`]) {
+  const steps = [`  = ${words}`, `  = ${numbers}`].flatMap((step) =>
+    textWidth(step, 13) > room ? step.split(/(?= \/ )/) : [step],
+  );
+  for (const step of steps) {
     const needed = textWidth(step, 13);
     if (lines[lines.length - 1].used + needed > room) lines.push({ parts: [], used: 0 });
     const last = lines[lines.length - 1];
@@ -124,21 +192,13 @@ export default defineView("spectrum", (view) => {
   /** @type {Mark[]} */
   const marks = scene.marks.map((/** @type {Mark} */ mark) => ({
     ...mark,
-    name: shorten(mark.name, 150, 600),
+    name: shorten(mark.name, 190, 600),
     detail: mark.beyond < 0 ? `← ${mark.detail}` : mark.beyond ? `${mark.detail} →` : mark.detail,
   }));
   const inner = width - 2 * EDGE;
-  const places = spreadInRows(
-    marks.map(({ name, detail, at, beyond }) => ({
-      at: EDGE + at * inner + beyond,
-      size: Math.max(textWidth(name, 14, 600), textWidth(detail, 13)) + 12,
-    })),
-    width,
-  );
-  const rows = Math.max(0, ...places.map(({ row }) => row + 1));
-  const top = scene.overview ? 46 : 0;
-  const track = new Frame(EDGE, top + rows * LABEL_ROW + 12, inner, 20);
-  const labelTop = (/** @type {number} */ index) => top + places[index].row * LABEL_ROW;
+  const top = scene.overview ? 47 : 0;
+  const labels = markLabels(marks, new Frame(EDGE, top, inner, 0), width);
+  const track = new Frame(EDGE, top + labels.height, inner, 20);
 
   let y = marks.length ? track.bottom + 18 : 0;
   const spans = scene.spans.map((/** @type {Span} */ span) => {
@@ -147,14 +207,13 @@ export default defineView("spectrum", (view) => {
     return h("g", {}, lines, spanShapes(track, span, y - 3));
   });
   const gained = scene.spans[0]?.part?.map((/** @type {number} */ at) => track.x(clamp(at)));
-  const noiseStart = scene.noise ? track.x(clamp(scene.noise[0])) : track.right;
 
   const bar = [
     trackShapes(track, scene.noise),
     gained &&
       rectangle(gained[0], track.top, gained[1], track.bottom, `fw-tint fw-${scene.spans[0].role}`),
-    track.right - noiseStart > 70 &&
-      label(track.right - 12, track.bottom - 5, "noise", "fw-end fw-halo"),
+    scene.noise &&
+      noiseLabel(track, clamp(scene.noise[0]), [...scene.spread, ...marks.map(({ at }) => at)]),
     scene.spread.map((/** @type {number} */ at, /** @type {number} */ index) =>
       h("circle", {
         cx: track.x(at),
@@ -163,19 +222,9 @@ export default defineView("spectrum", (view) => {
         class: "fw-solid",
       }),
     ),
-    tickLabels(track, scene.ticks, EDGE),
-    marks.map(({ at, role }, index) =>
-      line(places[index].x, labelTop(index) + 33, track.x(at), track.top - 3, `fw-thin fw-${role}`),
-    ),
+    tickLabels(track, scene.ticks, EDGE - 2),
+    labels.shapes,
     marks.toReversed().map((mark) => pin(track, mark)),
-    marks.map(({ name, detail, role }, index) =>
-      h(
-        "g",
-        { "data-mark": name },
-        label(places[index].x, labelTop(index) + 13, name, `fw-name fw-middle fw-halo fw-${role}`),
-        label(places[index].x, labelTop(index) + 29, detail, "fw-tick fw-middle fw-halo"),
-      ),
-    ),
   ];
   return [
     chart(width, y + 5, scene.summary, [

@@ -9,18 +9,20 @@ from typing import Any
 
 import numpy as np
 
+from fitwidgets import text
 from fitwidgets.comparison import Comparison
 from fitwidgets.funnel import Funnel
 from fitwidgets.metrics import Spectrum
 from fitwidgets.regression import Regression
 from fitwidgets.simulation import Simulation
-from fitwidgets.views import assets, fields, text
+from fitwidgets.views import assets, fields
 from fitwidgets.views.axes import Axis, round_step
 from fitwidgets.views.base import Scene, View
 from fitwidgets.views.roles import visible_models
 
 Mark = dict[str, Any]
 Writer = Callable[[float], str]
+_CROWDED = 0.1
 _WHOLE = Axis(0.0, 1.0)
 _WITH_LOSERS = Axis(-0.5, 1.0)
 
@@ -106,23 +108,29 @@ class SpectrumBar(View):
         scores = [m["at"] for m in marks if m["role"] not in ("constant", "zero")]
         scores += [spread.min(), spread.max()] if len(spread) else []
         low, high = min(scores, default=0.0), max(scores, default=0.0)
-        playing = any(mark["role"] == "mine" for mark in marks)
         if self._held and self._window.holds(max(low, _WITH_LOSERS.low), high):
             return
-        self._whole = _WITH_LOSERS if playing or low < -0.1 else _WHOLE
-        self._window = self._whole
-        if self._magnify and not playing:
-            if 1e-9 < max(high, -low) <= 0.1:
-                step = round_step((max(high, 0) - min(low, 0)) / 4)
-                ends = (math.floor(min(low, 0) / step), math.floor(max(high, 0) / step) + 1)
-                self._window = Axis(ends[0] * step, ends[1] * step)
-            elif 1e-9 < 1 - low <= 0.04:
-                self._window = Axis(1 - round_step((1 - low) * 1.25), 1.0)
-        if not self._window.holds(max(low, _WITH_LOSERS.low), high):
+        playing = any(mark["role"] == "mine" for mark in marks)
+        self._whole = self._window = _WITH_LOSERS if playing or low < -_CROWDED else _WHOLE
+        if self._magnify and self._whole is _WHOLE and scores:
+            self._window = _crowded_part(scores)
+        if self._window is _WHOLE and low < -1e-9:
             self._whole = self._window = _WITH_LOSERS
 
     def _headline(self) -> str:
         return ", ".join(f"{s['name']} {s['result']}" for s in self.scene.get("spans", ()))
+
+
+def _crowded_part(scores: list[float]) -> Axis:
+    """The end of the bar where the main score and most others huddle, or else all of it."""
+    small = [score for score in scores if score <= _CROWDED]
+    if scores[0] <= _CROWDED and len(small) > len(scores) / 2 and max(map(abs, small)) > 1e-9:
+        reach = round_step(1.2 * max(map(abs, small)))
+        below = math.floor(5 * min(*small, 0) / reach) / 5
+        return Axis(below * reach, reach)
+    if 1e-9 < 1 - min(scores) <= 0.04:
+        return Axis(1 - round_step(1.2 * (1 - min(scores))), 1.0)
+    return _WHOLE
 
 
 def _without_truth(spectrum: Spectrum) -> Spectrum:
@@ -223,7 +231,7 @@ def _legend(main: Spectrum) -> str:
     unit = f", in units of ({text.plain(main.unit)})²" if main.unit != 1 else ""
     if main.true is None:
         return f"Loss: {loss}{unit}. No true model is shown, so no ceiling or E²."
-    return f"Loss: {loss}{unit}. True mark: {main.true_source or 'as given'}."
+    return f"Loss: {loss}{unit}. Hatched: noise. True mark: {main.true_source or 'as given'}."
 
 
 def _spread_sentence(spread: Any) -> str:

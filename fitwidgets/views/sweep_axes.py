@@ -8,11 +8,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from fitwidgets import sweep
+from fitwidgets import sweep, text
 from fitwidgets.checks import Floats
 from fitwidgets.simulation import Simulation
 from fitwidgets.sweep import Scores
-from fitwidgets.views import text
 from fitwidgets.views.axes import Axis, LogAxis, Ticks
 from fitwidgets.views.settings import range_end
 
@@ -70,7 +69,7 @@ class Sweep:
     def position(self, value: float) -> float:
         raise NotImplementedError
 
-    def value(self, position: float, digits: int = 3) -> float:
+    def value(self, position: float) -> float:
         raise NotImplementedError
 
     def ticks(self) -> Ticks:
@@ -81,7 +80,7 @@ class Sweep:
 
 
 class _RangeSweep(Sweep):
-    label, field, title = "x range", "x to", "end of the range (width on a log scale)"
+    label, field, title = "x range", "x to", "x to (range width on a log scale)"
 
     def __init__(self) -> None:
         super().__init__()
@@ -110,8 +109,8 @@ class _RangeSweep(Sweep):
     def position(self, value: float) -> float:
         return float(self._widths.position(value - self._start))
 
-    def value(self, position: float, digits: int = 3) -> float:
-        return range_end(self._start, self._widths.value(position), digits)
+    def value(self, position: float) -> float:
+        return range_end(self._start, self._widths.value(position), 3)
 
     def ticks(self) -> Ticks:
         powers = range(math.ceil(math.log10(self._widths.low) - 0.01), 91)
@@ -151,7 +150,7 @@ class _SigmaSweep(Sweep):
     def position(self, value: float) -> float:
         return float(self._axis.position(value))
 
-    def value(self, position: float, digits: int = 3) -> float:
+    def value(self, position: float) -> float:
         return self._axis.value(position)
 
     def ticks(self) -> Ticks:
@@ -182,7 +181,7 @@ class _DegreeSweep(Sweep):
     def position(self, value: float) -> float:
         return value / self._highest
 
-    def value(self, position: float, digits: int = 3) -> float:
+    def value(self, position: float) -> float:
         return round(position * self._highest)
 
     def ticks(self) -> Ticks:

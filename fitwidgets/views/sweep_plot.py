@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fitwidgets import checks
+from fitwidgets import checks, text
 from fitwidgets.checks import Floats
 from fitwidgets.simulation import Simulation
 from fitwidgets.sweep import Scores
-from fitwidgets.views import assets, curves, fields, text
+from fitwidgets.views import assets, curves, fields
 from fitwidgets.views.axes import Axis, LogAxis
 from fitwidgets.views.base import Scene, View
 from fitwidgets.views.sweep_axes import SWEEPS, Sweep
@@ -101,8 +101,8 @@ class SweepPlot(View):
             if top := self._sweep.peak(across, scores[name]):
                 peaks.append({"x": top[0], "y": float(axis.position(top[1])), "role": role})
                 if role == "model" or len(peaks) == 1:
-                    where = text.plain(self._sweep.value(top[0], digits=2))
-                    remark = f"◇ {name} peaks at {text.score(top[1])}, near {where}"
+                    where = text.plain(self._sweep.value(top[0]))
+                    remark = f"◇ {name}: peak {text.score(top[1])} at {where}"
         scene = {
             "title": title + ", log scale" * isinstance(axis, LogAxis),
             "remark": remark,
@@ -136,7 +136,7 @@ def _axis_for(measure: str, scores: dict[str, Floats], averaged: bool) -> Axis |
 def _with_readings(panel: _Panel, here: Scores) -> Scene:
     values = [getattr(here[each["name"]], panel.measure) for each in panel.scene["curves"]]
     read = [
-        curves.reading(each, value, text.score(0 if abs(value) < 1e-15 else value), panel.axis)
+        curves.reading(each, value, text.score(value), panel.axis)
         for each, value in zip(panel.scene["curves"], values, strict=True)
     ]
     return {**panel.scene, "curves": read}

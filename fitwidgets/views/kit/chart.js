@@ -13,8 +13,12 @@ export class Frame {
    * @param {number} height
    */
   constructor(left, top, width, height) {
-    [this.left, this.top, this.width, this.height] = [left, top, width, height];
-    [this.right, this.bottom] = [left + width, top + height];
+    this.left = left;
+    this.top = top;
+    this.width = width;
+    this.height = height;
+    this.right = left + width;
+    this.bottom = top + height;
   }
   x = (/** @type {number} */ position) => this.left + position * this.width;
   y = (/** @type {number} */ position) => this.bottom - position * this.height;
@@ -205,47 +209,5 @@ export function spread(wishes, low, high) {
   return centres;
 }
 
-/**
- * `spread` across the page, on as many rows as the labels need. Neighbours share a row.
- * @param {{at: number, size: number}[]} wishes
- * @param {number} width
- * @returns {{x: number, row: number}[]}
- */
-export function spreadInRows(wishes, width) {
-  /** @type {number[][]} */
-  const rows = [];
-  let used = Infinity;
-  for (const index of [...wishes.keys()].sort((a, b) => wishes[a].at - wishes[b].at)) {
-    if (used + wishes[index].size > width) {
-      rows.push([]);
-      used = 0;
-    }
-    rows[rows.length - 1].push(index);
-    used += wishes[index].size;
-  }
-  /** @type {{x: number, row: number}[]} */
-  const places = [];
-  rows.forEach((members, row) => {
-    const centres = spread(
-      members.map((index) => wishes[index]),
-      0,
-      width,
-    );
-    members.forEach((index, place) => (places[index] = { x: centres[place], row }));
-  });
-  return places;
-}
-
-/**
- * Names at the right-hand ends of curves.
- * @param {Frame} frame
- * @param {{name: string, role: string, at: number}[]} ends
- * @param {number} room
- */
-export function endLabels(frame, ends, room) {
-  const wishes = ends.map(({ at }) => ({ at: frame.y(clamp(at)), size: 16 }));
-  return spread(wishes, frame.top - 6, frame.bottom + 6).map((y, index) => {
-    const { name, role } = ends[index];
-    return label(frame.right + 6, y + 5, shorten(name, room - 6, 600), `fw-name fw-${role}`);
-  });
-}
+/** @type {(wishes: {size: number}[], room: number) => boolean} */
+export const fitInRow = (wishes, room) => wishes.reduce((sum, { size }) => sum + size, 0) <= room;

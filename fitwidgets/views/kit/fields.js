@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { saveButtons } from "./save.js";
 
 /** @typedef {import("./view.js").View} View */
-/** @typedef {{kind: string, do: string, with: object, label: string} & Record<string, any>} Field */
+/** @typedef {{kind: string, do: string, with: Record<string, any>, label: string} & Record<string, any>} Field */
 
 /** @param {Pick<Field, "do" | "with">} field */
 const keyOf = (field) => field.do + JSON.stringify(field.with);
@@ -26,16 +26,20 @@ function enter(view, field, entered, drag) {
  * @param {object} [props]
  */
 export function box(view, field, props) {
+  const commit = (/** @type {any} */ { target }) => {
+    if (!target.fwTyping) return;
+    target.fwTyping = false;
+    enter(view, field, { value: target.value });
+  };
   return h("input", {
     type: "number",
     step: "any",
     value: view.latest(keyOf(field))?.value ?? field.value,
     oninput: (/** @type {any} */ event) => (event.target.fwTyping = true),
-    onblur: (/** @type {any} */ event) => (event.target.fwTyping = false),
-    onchange(/** @type {any} */ event) {
-      event.target.fwTyping = false;
-      enter(view, field, { value: event.target.value });
-    },
+    onchange: commit,
+    onblur: commit,
+    // In JupyterLab, Enter alone fires no change.
+    onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && commit(event),
     ...props,
   });
 }
@@ -95,11 +99,17 @@ const FIELDS = {
     ),
 
   slider(view, field) {
-    const slide = (/** @type {boolean} */ held) => (/** @type {any} */ event) => {
-      if (!held && !view.local.slide) return;
-      const drag = (view.local.slide ??= `slide ${event.timeStamp}`);
-      if (!held) view.local.slide = undefined;
-      enter(view, field, { stop: Number(event.target.value) }, { drag, held });
+    const slide = (/** @type {any} */ event) => {
+      const drag = view.local.slide;
+      view.local.slid = true;
+      enter(view, field, { stop: Number(event.target.value) }, drag && { drag, held: true });
+    };
+    const press = (/** @type {Event} */ event) =>
+      Object.assign(view.local, { slide: `slide ${event.timeStamp}`, slid: false });
+    const release = (/** @type {any} */ event) => {
+      const { slide: drag, slid } = view.local;
+      view.local.slide = undefined;
+      if (drag && slid) enter(view, field, { stop: Number(event.target.value) }, { drag });
     };
     return h(
       "div",
@@ -113,10 +123,12 @@ const FIELDS = {
         value: view.latest(keyOf(field))?.stop ?? field.stop,
         "aria-label": field.label,
         "aria-valuetext": field.value,
-        oninput: slide(true),
-        onchange: slide(false),
-        // A drag that ends where it began fires no change.
-        onpointerup: slide(false),
+        oninput: slide,
+        onpointerdown: press,
+        onpointerup: release,
+        // A finger's drag, which the browser takes over, ends with only a change.
+        onchange: release,
+        onblur: release,
       }),
     );
   },

@@ -101,7 +101,6 @@ export function handle(view, spec) {
         const nudge = NUDGES[event.key];
         if (!nudge || event.altKey || event.ctrlKey || event.metaKey) return;
         event.preventDefault();
-        event.stopPropagation();
         const stride = event.shiftKey ? 10 : 1;
         view.act({ do: spec.do, with: spec.nudged(nudge[0] * stride, nudge[1] * stride), key });
       },

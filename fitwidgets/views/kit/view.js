@@ -37,7 +37,9 @@ const SLOW_AFTER_MS = 4000;
  * @param {any} scene
  */
 function announce(region, scene) {
-  const shared = /** @type {any} */ ((globalThis).fitwidgetsAnnouncer ??= {});
+  /** @type {any} */
+  const page = globalThis;
+  const shared = (page.fitwidgetsAnnouncer ??= {});
   if (!shared.next?.scene.announces || scene.announces) shared.next = { region, scene };
   clearTimeout(shared.timer);
   shared.timer = setTimeout(() => {
@@ -56,8 +58,11 @@ export function defineView(name, draw) {
     render({ model, el }) {
       const root = el.appendChild(document.createElement("div"));
       root.className = `fw fw-${name}`;
-      // Otherwise JupyterLab takes the arrow keys and letters for moving between cells.
-      root.dataset.lmSuppressShortcuts = "true";
+      // Otherwise JupyterLab takes arrows and letters as commands, such as d d to delete the cell.
+      root.onkeydown = (event) => {
+        const forTheHost = event.key === "Escape" || (event.key === "Enter" && event.shiftKey);
+        if (!forTheHost && !event.ctrlKey && !event.metaKey) event.stopPropagation();
+      };
       /** @type {Action | undefined} */
       let held;
       /** @type {any} */

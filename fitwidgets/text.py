@@ -54,6 +54,7 @@ def percent_tick(share: float) -> str:
 
 def score(value: float) -> str:
     """Three decimals, or as many more as it takes to tell the score from 0 and from 1."""
+    value = _settled(value)
     if value in (0, 1):
         return str(int(value))
     if not 0.1 <= abs(value) < 1000:
@@ -65,15 +66,28 @@ def percent(value: float) -> str:
     """One decimal, or as many more as it takes to tell the share from 0% and from 100%."""
     if math.isnan(value):
         return UNDEFINED
+    value = _settled(value)
     if value in (0, 1):
-        return f"{value + 0.0:.0%}"
+        return f"{value:.0%}"
     if not 0.01 <= abs(value) < 100:
         return number(100 * value, 2) + "%"
     return _typeset(f"{value:.{_decimals_short_of_one(value, 3) - 2}%}")
 
 
+def short_percent(value: float) -> str:
+    """`percent` for a narrow column, where a speck is not worth its digits."""
+    if not 0 < abs(_settled(value)) < 0.01:
+        return percent(value)
+    return "≈0%" if abs(value) < 5e-5 else _typeset(f"{value:.2%}")
+
+
+def _settled(share: float) -> float:
+    """0 or 1 for a share that only rounding keeps from it."""
+    return 0.0 if abs(share) < 1e-14 else 1.0 if abs(1 - share) < 1e-13 else share
+
+
 def _decimals_short_of_one(value: float, least: int) -> int:
-    return min(max(least, math.ceil(-math.log10(abs(1 - value)))), 16)
+    return max(least, math.ceil(-math.log10(abs(1 - value))))
 
 
 def share(spectrum: Spectrum, value: float | None = None) -> str:
