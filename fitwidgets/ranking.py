@@ -122,7 +122,7 @@ class Grouping(_Result):
             suggested=beats_luck and not restates,
             restates_outcome=restates,
             note=_note(best, restates),
-            _tally=best.tally,
+            _tally=best.tally.compact() if isinstance(best.tally, Tally) else best.tally,
             _outcome=outcome,
             _dropped=dropped,
         )

@@ -133,6 +133,19 @@ def test_every_engine_ranks_rows_and_counts_alike(kind):
         )
 
 
+def test_a_long_pandas_frame_ranks_as_its_arrays_do():
+    random = np.random.RandomState(0)
+    codes = random.randint(50, size=70_000)
+    columns = {
+        "wide": codes * 10**9,
+        "float": np.where(codes == 7, np.nan, codes / 4),
+        "day": np.where(codes == 7, np.datetime64("NaT", "s"), (codes * 86_400).astype("M8[s]")),
+        "won": random.rand(70_000) < codes / 100,
+    }
+    found, expected = (fw.rank_groupings(t, "won") for t in (as_table("pandas", columns), columns))
+    assert [(each.raw, each.funnel) for each in found] == [(e.raw, e.funnel) for e in expected]
+
+
 def test_columns_that_restate_the_outcome_are_flagged_and_come_last():
     random = np.random.RandomState(0)
     device = random.randint(2, size=4000)

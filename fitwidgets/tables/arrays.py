@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import date, timedelta
 from numbers import Number
 from typing import Any
@@ -59,11 +60,15 @@ def _from_cells(name: str, cells: list[Any] | NDArray[Any]) -> Column:
 
 
 def _from_levels(name: str, levels: list[Any], codes: Codes) -> Column:
-    one_of_each_type = {type(level): level for level in levels}
-    if one_of_each_type.keys() <= {str, type(None)}:
-        return Column.of_text(name, [level or None for level in levels], codes)
-    if one_of_each_type.keys() == {float}:
-        return Column(name, np.array(levels), codes)
+    """From distinct Python values of any type."""
+    types = set(map(type, levels)) - {type(None)}
+    if types <= {str} and "" not in levels:
+        return Column(name, np.fromiter(levels, object, len(levels)), codes)
+    if types and types <= {int, float}:
+        with suppress(OverflowError):
+            numbers = np.array(levels, np.float64)
+            if int not in types or not (np.abs(numbers) >= checks.LARGEST_EXACT_INTEGER).any():
+                return Column(name, numbers, codes)
     present = [level for level in levels if not checks._is_missing(level)]
     if present and all(isinstance(level, timedelta) for level in present):
         days = [None if checks._is_missing(level) else level / timedelta(1) for level in levels]
@@ -83,20 +88,43 @@ def _is_moment(value: Any) -> bool:
     return isinstance(value, date | np.datetime64)
 
 
+def _is_quicker_to_hash(array: NDArray[Any]) -> bool:
+    """Whether a long array seems to hold few values that would otherwise have to be sorted."""
+    if len(array) < _CHUNK or array.dtype.kind not in "ifM":
+        return False
+    sample = np.unique(array[:: len(array) // 4096])
+    narrow = array.dtype.kind == "i" and int(sample[-1]) - int(sample[0]) < len(array)
+    return len(sample) < 3000 and not narrow
+
+
 def _from_series(name: str, series: Any) -> Column:
     import narwhals as nw
 
     dtype = series.dtype
-    if dtype.is_float() or dtype in (nw.Date, nw.Datetime, nw.Duration):
-        return _from_array(name, series.to_numpy())
-    if (dtype.is_integer() or dtype == nw.Boolean) and not series.null_count():
-        return _from_array(name, series.to_numpy())
+    complete = (dtype.is_integer() or dtype == nw.Boolean) and not series.null_count()
+    if complete or dtype.is_float() or dtype in (nw.Date, nw.Datetime, nw.Duration):
+        array = series.to_numpy()
+        if series.implementation.is_pandas() and _is_quicker_to_hash(array):
+            import pandas as pd
+
+            codes, levels = pd.factorize(array, use_na_sentinel=False)
+            return Column(name, levels, codes)
+        return _from_array(name, array)
     if dtype in (nw.Object, nw.Unknown) or dtype.is_nested():
         return _from_cells(name, series.to_list())
     # The frame's own library finds distinct values far faster than Python can.
     if series.implementation.is_pandas_like():
-        codes, distinct = series.to_native().factorize(use_na_sentinel=False)
-        return _from_levels(name, distinct.tolist(), codes)
+        native = series.to_native()
+        if native.dtype == "category":
+            codes, distinct = native.cat.codes.to_numpy(), native.cat.categories
+        else:
+            try:
+                codes, distinct = native.factorize()
+            except TypeError:  # narwhals calls a column text after seeing only its first cells.
+                return _from_cells(name, series.to_list())
+        # A gap has the code −1, and pandas leaves room in the codes' type for one more.
+        column = _from_levels(name, [None, *distinct.tolist()], codes + 1)
+        return column.take(slice(None)) if native.dtype == "category" else column
     if dtype in (nw.Categorical, nw.Enum):
         series = series.cast(nw.String)
     distinct = series.drop_nulls().unique(maintain_order=True)

@@ -7,14 +7,14 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import count
+from itertools import compress, count
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fitwidgets.tables.dates import is_date, parse_dates
-from fitwidgets.tables.numerals import parse_numbers
+from fitwidgets.tables.numerals import is_number, parse_numbers
 from fitwidgets.tables.spelling import NO_MEASURE, AmbiguousError, Spelling, UnreadableError
 
 Kind = Literal["number", "date", "text"]
@@ -67,7 +67,7 @@ class Column:
     def cell(self, position: int) -> Any:
         return self.levels[position if self.codes is None else self.codes[position]]
 
-    def take(self, rows: NDArray[Any]) -> Column:
+    def take(self, rows: NDArray[Any] | slice) -> Column:
         """Some rows, without the levels that only other rows have."""
         numbers = None if self.row_numbers is None else self.row_numbers[rows]
         if self.codes is None:
@@ -145,7 +145,7 @@ class Column:
         """Which levels are not missing, and their text."""
         texts = [text.strip() if text else "" for text in self.levels]
         present = [text.lower() not in NO_MEASURE for text in texts]
-        return np.array(present, bool), [t for t, kept in zip(texts, present, strict=True) if kept]
+        return np.array(present, bool), list(compress(texts, present))
 
     def _parse(self, parser: Callable[[list[str], Spelling], NDArray[Any]]) -> NDArray[Any]:
         present, cells = self._cells
@@ -156,9 +156,14 @@ class Column:
 
     @cached_property
     def _reading(self) -> NDArray[Any] | UnreadableError:
-        cells = self._cells[1]
+        texts = (text.strip() for text in self.levels if text)
+        first = next((text for text in texts if text.lower() not in NO_MEASURE), "0")
         try:
-            return self._parse(parse_dates if cells and is_date(cells[0]) else parse_numbers)
+            if is_date(first):
+                return self._parse(parse_dates)
+            if not is_number(first):
+                raise UnreadableError(first, "which is not a number or a date.")
+            return self._parse(parse_numbers)
         except UnreadableError as failure:
             return failure.with_traceback(None)
 

@@ -9,6 +9,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from fitwidgets.tables.limits import (
+    MAX_CELLS,
+    MAX_LINE_CHARACTERS,
+    require_within_limits,
+    too_large,
+)
+
 # On a tie the earlier wins, since commas also turn up inside numbers.
 SEPARATORS = "\t;|,"
 
@@ -31,6 +38,18 @@ def decode(data: bytes, encoding: str | None) -> str:
             'or name its encoding, as in encoding="cp1251" or encoding="utf-16-le".'
         )
     return text
+
+
+def require_modest_size(text: str) -> None:
+    """Refuses from a quick count of line ends and separators, before any row is built."""
+    stretch = MAX_LINE_CHARACTERS
+    for start in range(0, len(text) - stretch, stretch // 2):
+        if all(text.find(end, start, start + stretch + 1) < 0 for end in "\n\r"):
+            raise too_large(stretch, "characters in a line")
+    lines = max(map(text.count, "\n\r"))
+    require_within_limits(rows=lines - 1, columns=1)
+    if len(text) > MAX_CELLS and lines + max(map(text.count, SEPARATORS)) > MAX_CELLS:
+        raise too_large(MAX_CELLS, "cells")
 
 
 def find_separator(text: str) -> str:

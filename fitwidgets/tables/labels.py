@@ -23,8 +23,7 @@ def label(value: Any) -> str | None:
     if isinstance(value, str):
         return str(value) or None
     if isinstance(value, float | np.floating | Decimal):
-        text = str(float(value) if isinstance(value, Decimal) and value % 1 else value)
-        return None if value != value else text.removesuffix(".0")
+        return _number(float(value) if isinstance(value, Decimal) and value % 1 else value)
     if checks._is_missing(value):
         return None
     if isinstance(value, date | np.datetime64):
@@ -42,7 +41,11 @@ def labels(values: NDArray[Any]) -> list[str | None]:
     if values.dtype.kind in "iub":
         return list(map(str, values.tolist()))
     # Python's floats are quicker, but would give a float32 digits that it never had.
-    return list(map(label, values.tolist() if values.itemsize == 8 else values))
+    return list(map(_number, values.tolist() if values.itemsize == 8 else values))
+
+
+def _number(value: Any) -> str | None:
+    return str(value).removesuffix(".0") if value == value else None
 
 
 def name_blank(texts: list[str | None]) -> list[str]:

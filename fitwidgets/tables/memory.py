@@ -7,9 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from fitwidgets.checks import Ints
 from fitwidgets.tables import labels, outcomes
+from fitwidgets.tables.column import Codes
 from fitwidgets.tables.sources import InMemory
 from fitwidgets.tables.tally import Tally, combine, sum_by
+
+_ROWS_AT_ONCE = 65_536
 
 
 class MemoryCounter:
@@ -51,15 +55,24 @@ class MemoryCounter:
         keys, codes = combine([self._source.column(name) for name in by])
         size = len(keys[0])
         if self._weights is None:
-            # One pass counts every verdict of every group.
-            cells = np.multiply(codes, 3, dtype=np.intp, casting="unsafe")
-            cells += self._verdicts
-            counts = sum_by(cells, 3 * size).reshape(size, 3)
-            converted = counts[:, outcomes.YES]
-            rows = users = converted + counts[:, outcomes.NO]
+            converted, users = self._count_verdicts(codes, size)
+            rows = users
         else:
             converted, users, rows = (sum_by(codes, size, each) for each in self._weights)
         present = rows > 0
+        if present.all():
+            return Tally(keys, converted, users)
         return Tally([key.take(present) for key in keys], converted[present], users[present])
+
+    def _count_verdicts(self, codes: Codes, size: int) -> tuple[Ints, Ints]:
+        """One pass counts every verdict of every group, a piece at a time to spare memory."""
+        counts = np.zeros((size, 3), np.min_scalar_type(len(codes)))
+        for start in range(0, len(codes), _ROWS_AT_ONCE):
+            piece = slice(start, start + _ROWS_AT_ONCE)
+            cells = np.multiply(codes[piece], 3, dtype=np.intp, casting="unsafe")
+            cells += self._verdicts[piece]
+            np.add.at(counts.reshape(-1), cells, counts.dtype.type(1))
+        converted = counts[:, outcomes.YES].astype(np.int64)
+        return converted, converted + counts[:, outcomes.NO]
 
     survey = tally

@@ -73,7 +73,7 @@ def _settle(cells: Sequence[str], marked: list[str], spelling: Spelling, whole: 
 
 
 def is_number(cell: str) -> bool:
-    return _DRESSED.fullmatch(cell) is not None and any(map(str.isdigit, cell))
+    return _DRESSED.fullmatch(cell.replace("−", "-")) is not None and any(map(str.isdigit, cell))
 
 
 def decimal_mark(cells: Sequence[str]) -> str | None:

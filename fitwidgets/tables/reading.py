@@ -50,6 +50,7 @@ def read_table(
         raise ValueError("sheet= is for xlsx workbooks, and this file is text.")
     else:
         text = delimited.decode(content, encoding) if isinstance(content, bytes) else content
+        delimited.require_modest_size(text)
         separator = separator or delimited.find_separator(text)
         rows = delimited.split_rows(text.removeprefix("\ufeff"), separator)
         del text

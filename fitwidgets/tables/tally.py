@@ -31,7 +31,9 @@ class Profile:
         """Merges equal pairs and sorts them, so that the order of the rows leaves no trace."""
         sizes, size_codes = factorize(users)
         hits, hit_codes = factorize(converted)
-        pairs, codes = factorize(size_codes.astype(np.int64) * len(hits) + hit_codes)
+        codes: Codes = np.multiply(size_codes, len(hits), dtype=np.int64)
+        codes += hit_codes
+        pairs, codes = factorize(codes)
         totals = sum_by(codes, len(pairs), repeats)
         pairs, totals = pairs[totals > 0], totals[totals > 0]
         users = sizes[pairs // len(hits)].astype(np.int64)
@@ -67,6 +69,13 @@ class Tally:
         counts = zip(self.converted[order].tolist(), self.users[order].tolist(), strict=True)
         return dict(zip(joined, counts, strict=True))
 
+    def compact(self) -> Tally:
+        """In the narrowest integers, for keeping: an ID column has as many groups as rows."""
+        keys = [replace(key, levels=_narrow(key.levels)) for key in self.keys]
+        return replace(
+            self, keys=keys, converted=_narrow(self.converted), users=_narrow(self.users)
+        )
+
     def profile(self) -> Profile:
         return Profile.of(self.converted, self.users)
 
@@ -98,6 +107,12 @@ class Tally:
         ends = np.append(starts[1:], len(values))[: len(starts)] - 1
         sums = (np.add.reduceat(each, starts) for each in (converted, users))
         return tally_of_bins(self.keys[0].name, values[starts], values[ends], *sums, blank=blank)
+
+
+def _narrow(values: NDArray[Any]) -> NDArray[Any]:
+    if values.dtype.kind != "i" or values.min() < 0:
+        return values
+    return values.astype(np.min_scalar_type(values.max()))
 
 
 def bin_number(users_so_far: Any, users: Any, total: Any) -> Any:

@@ -50,12 +50,18 @@ def _require_modest_size(data: bytes) -> None:
             raise zipfile.BadZipFile("it has no workbook inside")
         for name in archive.namelist():
             if "worksheets/" in name:
-                xml = archive.read(name)
-                # Up to column Z, a full sheet is within the limits.
-                far = set(re.findall(rb""" r=["']([A-Z]{2,})\d+["'][^>/]*>""", xml))
-                if far:
-                    rows = re.findall(rb"""row r=["'](\d+)["'][^>/]*>""", xml)
-                    require_within_limits(max(map(int, rows), default=1), max(map(_number, far)))
+                _require_modest_sheet(archive.read(name))
+
+
+def _require_modest_sheet(xml: bytes) -> None:
+    # Only far rows and columns matter, and an element that closes itself is empty.
+    far_rows = re.findall(rb"""row r=["'](\d{5,})["'][^>/]*>""", xml)
+    far_columns = set(re.findall(rb""" r=["']([A-Z]{2,})\d+["'][^>/]*>""", xml))
+    rows, columns = max(map(int, far_rows), default=1), max(map(_number, far_columns), default=26)
+    try:
+        require_within_limits(rows, columns)
+    except ValueError as error:
+        raise ValueError(f"{error} If it looks smaller, delete stray far cells.") from None
 
 
 def _number(letters: bytes) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from fitwidgets import checks
 from fitwidgets.tables.escaping import escape
 from fitwidgets.tables.labels import label, labels
 
+_ROWS_AT_ONCE = 65_536
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
 
 
@@ -25,8 +27,12 @@ def write_csv(columns: Mapping[str, Any]) -> str:
     "group,users\n'=1+1,3\nNA,4\n"
     """
     checks.require_same_length(**{str(name): values for name, values in columns.items()})
-    cells = [[_text(str(name)), *_cells(values)] for name, values in columns.items()]
-    text = "\n".join(map(",".join, zip(*cells, strict=True))) + "\n"
+    arrays = [v if isinstance(v, np.ndarray) else list(v) for v in columns.values()]
+    pieces = [",".join(_text(str(name)) for name in columns)]
+    for start in range(0, max(map(len, arrays), default=0), _ROWS_AT_ONCE):
+        cells = [_cells(values[start : start + _ROWS_AT_ONCE]) for values in arrays]
+        pieces.append("\n".join(map(",".join, zip(*cells, strict=True))))
+    text = "\n".join([*pieces, ""])
     return text if text.isascii() else "\ufeff" + text
 
 
@@ -34,9 +40,8 @@ def _cells(values: Any) -> list[str]:
     if isinstance(values, np.ndarray) and values.dtype.kind in "biufM":
         exact = values.astype(np.float64) if values.dtype.kind == "f" else values
         return [text or "" for text in labels(exact)]
-    return [
-        _text(value) if isinstance(value, str) else _quote(label(value) or "") for value in values
-    ]
+    guarded = cache(_text)
+    return [guarded(v) if isinstance(v, str) else _quote(label(v) or "") for v in values]
 
 
 def _text(text: str) -> str:

@@ -247,6 +247,13 @@ def test_polars_types(lazy):
     assert count_groups(table, "nothing", "won")[0] == {"(blank)": (1, 2)}
 
 
+def test_a_categorical_that_fills_its_code_type():
+    pd = pytest.importorskip("pandas")
+    for size in (126, 127, 128):
+        frame = pd.DataFrame({"by": pd.Categorical([*range(size), None]), "won": 1})
+        assert list(count_groups(frame, "by", "won")[0]) == [*map(str, range(size)), "(blank)"]
+
+
 def test_mistaken_tables_are_explained():
     pd = pytest.importorskip("pandas")
     with pytest.raises(ValueError, match="same number of values"):

@@ -8,7 +8,14 @@ import numpy as np
 import pytest
 
 import fitwidgets as fw
-from fitwidgets.tables import count_groups, describe_columns, limits, reading, regression_columns
+from fitwidgets.tables import (
+    count_groups,
+    delimited,
+    describe_columns,
+    limits,
+    reading,
+    regression_columns,
+)
 from tests.tables.engines import read
 
 CLEAN = "city,spend,won\nZürich,9.5,1\nSão Paulo,1200.25,0\nKöln,-3,1\n"
@@ -247,6 +254,7 @@ def test_paths_open_files_and_options(tmp_path):
     ("module", "limit", "message"),
     [
         (reading, "MAX_FILE_BYTES", "2 bytes"),
+        (delimited, "MAX_LINE_CHARACTERS", "2 characters in a line"),
         (limits, "MAX_ROWS", "2 rows"),
         (limits, "MAX_COLUMNS", "2 columns"),
         (limits, "MAX_CELLS", "2 cells"),
