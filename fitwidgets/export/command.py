@@ -71,9 +71,10 @@ def run(args: Namespace) -> None:
 
 
 def iframe(address: str, title: str) -> str:
-    """The HTML that puts a page inside another."""
+    """The HTML that puts a page inside another, in ASCII so that any terminal can print it."""
+    title = escape(title).encode("ascii", "xmlcharrefreplace").decode()
     return (
-        f'<iframe src="{quote(address)}" title="{escape(title)}" width="100%" height="800" '
+        f'<iframe src="{quote(address)}" title="{title}" width="100%" height="800" '
         f'style="border: 0" loading="lazy" sandbox="{SANDBOX}"></iframe>'
     )
 

@@ -21,6 +21,8 @@ def _mathml(latex: str, block: bool) -> str:
     # The converter's own serialiser would let \text{<b>} through as a tag.
     for element in formula.iter():
         element.text = element.text and html.unescape(element.text)
+        if element.tag == "mi" and len(element.text or "") > 1:
+            element.set("class", "function")  # such as log, which needs space beside it
     return tostring(formula, encoding="unicode")
 
 

@@ -53,6 +53,7 @@ class Session:
         vars(comm)["create_comm"] = self._create_comm
         stand_ins.replace_ipython(self._shell)
         stand_ins.replace_pandas()
+        stand_ins.replace_version_lookup()
         from ipywidgets.widgets import widget
 
         self._widgets = widget._instances

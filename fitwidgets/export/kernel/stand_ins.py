@@ -1,7 +1,8 @@
-"""Light replacements for two slow imports that the widget libraries barely use."""
+"""Light replacements for slow imports that the widget libraries barely use."""
 
 import builtins
 import sys
+from importlib import metadata
 from importlib.util import find_spec
 from types import ModuleType, SimpleNamespace
 from typing import Any
@@ -33,3 +34,13 @@ def replace_pandas() -> None:
 
     classes = {name: type(name, (), {}) for name in ("DataFrame", "Series", "Timestamp")}
     _install("pandas", __getattr__=missing, **classes)
+
+
+def replace_version_lookup() -> None:
+    """Let packages read their own version without loading the standard library's mail parser."""
+
+    def version(distribution_name: str) -> str:
+        header = metadata.distribution(distribution_name).read_text("METADATA") or ""
+        return header.partition("\nVersion: ")[2].partition("\n")[0]
+
+    metadata.version = version

@@ -16,7 +16,8 @@ function nodeFor(output) {
   const picture = Object.keys(data).find((mime) => mime.startsWith("image/"));
   if (!picture) return text(data["text/plain"] ?? "", "stdout");
   const content = data[picture];
-  const body = picture === "image/svg+xml" ? `,${encodeURIComponent(content)}` : `;base64,${content}`;
+  const body =
+    picture === "image/svg+xml" ? `,${encodeURIComponent(content)}` : `;base64,${content}`;
   return element("img", { src: `data:${picture}${body}`, alt: "Picture made by the code" });
 }
 

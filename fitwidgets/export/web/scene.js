@@ -78,7 +78,9 @@ export class Scene {
       else updates.push([id, difference(saved[id], model)]);
     }
     const needed = updates.filter(([, update]) => update);
-    await Promise.all(needed.map(([id, { data, buffers }]) => this.#manager.deliver(id, data, buffers)));
+    await Promise.all(
+      needed.map(([id, { data, buffers }]) => this.#manager.deliver(id, data, buffers)),
+    );
     await this.#showOutputs(snapshot);
     return () => true;
   }

@@ -5,9 +5,15 @@
 const HERE = "https://runtime.invalid/";
 
 // Starting makes many objects and little garbage, so collection waits until the cells have run.
+// numpy is unzipped here because loadPackage would also write its tests and compile every extension.
 const START = `
-import gc, json, os, sys
+import gc, json, os, sys, zipfile
 gc.disable()
+with zipfile.ZipFile("/numpy.whl") as wheel:
+    unused = (".pyi", ".h", ".c", ".a", ".pxd")
+    names = [n for n in wheel.namelist() if "/tests/" not in n and not n.endswith(unused)]
+    wheel.extractall("/page/site", names)
+os.remove("/numpy.whl")
 sys.dont_write_bytecode = True
 sys.path[:0] = [os.getcwd(), "/page/site"]
 from fitwidgets.export.kernel.session import Session
@@ -33,10 +39,11 @@ async function startPyodide(runtime) {
   const pyodide = await loader.loadPyodide({
     indexURL: HERE,
     createPyodideModule: core.default,
-    packages: [HERE + Object.keys(runtime).find((name) => name.endsWith(".whl"))],
     env: { PYTHONHASHSEED: "0" },
   });
   self.fetch = network;
+  const wheel = Object.keys(runtime).find((name) => name.endsWith(".whl"));
+  pyodide.FS.writeFile("/numpy.whl", new Uint8Array(runtime[wheel]));
   return pyodide;
 }
 
@@ -52,7 +59,9 @@ function writeFiles(system, sizes, files) {
 
 function fail(error) {
   console.error(error);
-  const lines = String(error.message ?? error).trim().split("\n");
+  const lines = String(error.message ?? error)
+    .trim()
+    .split("\n");
   self.postMessage({ error: lines.at(-1) });
 }
 
