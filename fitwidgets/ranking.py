@@ -241,7 +241,7 @@ class Ranking(_Result, Sequence[Grouping]):
         width = max(len("grouping"), *(len(each.name) for each in shown))
         lines = [self.summary, f"{'grouping':{width}}   score      raw   chance"]
         for each in shown:
-            scores = " ".join(f"{x:8.2%}" for x in (each.score, each.raw, each.chance))
+            scores = " ".join(f"{x:z8.2%}" for x in (each.score, each.raw, each.chance))
             remarks = "; ".join(filter(None, ["suggested" * each.suggested, each.note]))
             lines.append(f"{each.name:{width}}{scores}  {remarks}".rstrip())
         if len(self) > len(shown):

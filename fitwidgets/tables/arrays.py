@@ -70,12 +70,19 @@ def _from_levels(name: str, levels: list[Any], codes: Codes) -> Column:
             if int not in types or not (np.abs(numbers) >= checks.LARGEST_EXACT_INTEGER).any():
                 return Column(name, numbers, codes)
     present = [level for level in levels if not checks._is_missing(level)]
-    if present and all(isinstance(level, timedelta) for level in present):
-        days = [None if checks._is_missing(level) else level / timedelta(1) for level in levels]
+    if present and all(isinstance(v, timedelta) or hasattr(v, "nanoseconds") for v in present):
+        days = [None if checks._is_missing(level) else _days(level) for level in levels]
         return _from_levels(name, days, codes)
     if present and (all(map(_is_exact_float, present)) or all(map(_is_moment, present))):
         return Column(name, checks._from_objects(name, np.fromiter(levels, object)), codes)
     return Column.of_text(name, list(map(label, levels)), codes)
+
+
+def _days(duration: Any) -> float:
+    if isinstance(duration, timedelta):
+        return duration / timedelta(1)
+    # An Arrow interval, as DuckDB returns. DuckDB counts a month as 30 days.
+    return float(duration.months * 30 + duration.days + duration.nanoseconds / 86_400e9)
 
 
 def _is_exact_float(value: Any) -> bool:

@@ -69,7 +69,7 @@ def _rows(text: str) -> list[list[str]]:
         )
     rows = [row for row in delimited.split_rows(text, separator) if "".join(row).strip()]
     while len(rows) > 1 and sum(bool(cell.strip()) for cell in rows[0]) == 1:
-        if any(is_number(cell.strip()) for cell in rows[0]) or len(rows[1]) < 2:
+        if any(is_number(cell.strip()) for cell in rows[0]):
             break
         del rows[0]  # A title
     used = sorted({place for row in rows for place, cell in enumerate(row) if cell.strip()})

@@ -254,6 +254,13 @@ def test_a_categorical_that_fills_its_code_type():
         assert list(count_groups(frame, "by", "won")[0]) == [*map(str, range(size)), "(blank)"]
 
 
+@pytest.mark.parametrize("rows", [50, 12_000])
+def test_duckdb_intervals_are_amounts(rows):
+    query = f"select to_hours(range::int) as wait, range % 2 as won from range({rows})"
+    found = fw.rank_groupings(pytest.importorskip("duckdb").sql(query), "won")[0]
+    assert found.funnel.users.tolist() == [rows // 10] * 10
+
+
 def test_mistaken_tables_are_explained():
     pd = pytest.importorskip("pandas")
     with pytest.raises(ValueError, match="same number of values"):

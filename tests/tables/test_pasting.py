@@ -26,7 +26,7 @@ from fitwidgets.tables import parse_counts
         "device,converted,not converted\nDesktop,150,1350\nMobile,50,450",
         "device,no,yes\nDesktop,1350,150\nMobile,450,50",
         "converted,users,device\n150,1500,Desktop\n50,500,Mobile",
-        "March\ndevice\tconverted\tusers\nDesktop\t150\t1500\nMobile\t50\t500\nTotal\t200\t2000",
+        "Shop\nMarch\ndevice\tconverted\tusers\nDesktop\t150\t1500\nMobile\t50\t500\nTotal\t200\t2000",
     ],
 )
 def test_pasted_cells(text):
