@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime
 from decimal import Decimal
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -82,7 +82,7 @@ def column(name: str, values: Any, *, dates: bool = False) -> NDArray[Any]:
     if array.ndim > 1:
         raise ValueError(f"{name} must be a single column, but its shape is {array.shape}.")
     if array.dtype.kind == "O":
-        array = _from_objects(name, array)
+        array = from_objects(name, array)
     if array.dtype.kind == "M" and dates:
         array, missing = array.copy(), np.array("NaT", dtype=array.dtype)
     else:
@@ -101,37 +101,44 @@ def _as_floats(name: str, array: NDArray[Any]) -> Floats:
         return np.asarray(array / np.timedelta64(1, "D"), dtype=np.float64)
     if array.dtype.kind not in "biuf":
         raise TypeError(f"{name} must hold numbers, but it holds {array[:1].tolist()!r}.")
-    floats = array.astype(np.float64)
-    if array.dtype.kind in "iu" and array.size and np.abs(floats).max() >= LARGEST_EXACT_INTEGER:
-        # Rounding is harmless while it is far below the spread of the column.
-        rounding = np.spacing(np.abs(floats).max())
-        if 0 < int(array.max()) - int(array.min()) < rounding * 1e10:
-            raise ValueError(
-                f"{name} holds whole numbers too large to tell apart exactly. "
-                "Subtract their smallest value first, or give timestamps as dates."
-            )
-    return floats
+    if array.dtype.kind in "iu" and array.size:
+        _require_distinguishable(name, int(array.min()), int(array.max()))
+    return array.astype(np.float64)
 
 
-def _from_objects(name: str, array: NDArray[Any]) -> NDArray[Any]:
-    cells = [None if _is_missing(cell) else cell for cell in array]
+def _require_distinguishable(name: str, low: int, high: int) -> None:
+    """Rounding whole numbers to floats is harmless only while it is far below their spread."""
+    largest = max(high, -low)
+    if largest > 2**1000 or (
+        largest > LARGEST_EXACT_INTEGER and 0 < high - low < math.ulp(largest) * 1e10
+    ):
+        raise ValueError(
+            f"{name} holds whole numbers too large to tell apart exactly. "
+            "Subtract their smallest value first, or give timestamps as dates."
+        )
+
+
+def from_objects(name: str, array: NDArray[Any]) -> NDArray[Any]:
+    cells = [None if is_missing(cell) else cell for cell in array]
     present = [cell for cell in cells if cell is not None]
     if present and all(isinstance(cell, date | np.datetime64) for cell in present):
-        return np.array([_in_utc(cell) for cell in cells], dtype="datetime64[us]")
+        return np.array([in_utc(cell) for cell in cells], dtype="datetime64[us]")
     for position, cell in enumerate(cells):
         if cell is not None and not isinstance(cell, Real | Decimal | np.bool_):
             raise TypeError(f"{name} must hold numbers, but position {position} is {cell!r}.")
+    if present and all(isinstance(cell, Integral) for cell in present):
+        _require_distinguishable(name, int(min(present)), int(max(present)))
     return np.array([math.nan if cell is None else float(cell) for cell in cells])
 
 
-def _is_missing(cell: Any) -> bool:
+def is_missing(cell: Any) -> bool:
     # pandas' markers go by their type's name, so that pandas need not be loaded.
     if cell is None or type(cell).__name__ in ("NAType", "NaTType", "MaskedConstant"):
         return True
     return isinstance(cell, float) and math.isnan(cell)
 
 
-def _in_utc(moment: Any) -> Any:
+def in_utc(moment: Any) -> Any:
     if isinstance(moment, datetime) and moment.tzinfo:
         return moment.astimezone(UTC).replace(tzinfo=None)
     return moment

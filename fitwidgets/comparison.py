@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from fitwidgets.frozen import Frozen
+from fitwidgets.frozen import Value
 from fitwidgets.metrics import Spectrum
 
 MAX_MODELS = 24
 
 
-class Comparison(Frozen):
+class Comparison(Value):
     """The spectra of named values. The first is the main one."""
+
+    _ARGUMENTS = ("models",)
 
     models: dict[str, Spectrum]
     spectrum: Spectrum
@@ -30,9 +32,6 @@ class Comparison(Frozen):
         if len({spectrum.loss for spectrum in spectra.values()}) > 1:
             raise ValueError("R² and pseudo-R² measure different losses. Give each its own bar.")
         self._store(models=spectra, spectrum=next(iter(spectra.values())))
-
-    def _arguments(self) -> dict[str, Any]:
-        return {"models": self.models}
 
     def __repr__(self) -> str:
         return f"Comparison({self.models!r})"

@@ -13,7 +13,7 @@ import numpy as np
 from fitwidgets import checks, metrics
 from fitwidgets.chance import expected_gain
 from fitwidgets.checks import Floats, Ints
-from fitwidgets.frozen import Frozen
+from fitwidgets.frozen import Value
 from fitwidgets.limits import MAX_GROUPS, MAX_USERS
 from fitwidgets.metrics import Spectrum
 
@@ -21,7 +21,7 @@ BY_GROUP = "by group"
 MY_RATE = "my rate"
 
 
-class Funnel(Frozen):
+class Funnel(Value):
     """Counts of (converted, users) for each named group.
 
     `true_rates` gives each group's real chance of converting, if known, and so a ceiling.
@@ -31,6 +31,8 @@ class Funnel(Frozen):
     >>> round(funnel.log_likelihood, 1), round(funnel.spectrum.r2, 4)
     (-468.0, 0.0648)
     """
+
+    _ARGUMENTS = ("groups", "true_rates", "my_rate", "dropped")
 
     names: tuple[str, ...]
     converted: Ints
@@ -90,9 +92,6 @@ class Funnel(Frozen):
         from fitwidgets.tables import write_csv
 
         return write_csv({"group": self.names, "converted": self.converted, "users": self.users})
-
-    def _arguments(self) -> dict[str, Any]:
-        return {n: getattr(self, n) for n in ("groups", "true_rates", "my_rate", "dropped")}
 
     def _spectrum(self, constant: float, model: float) -> Spectrum:
         if self.true_rates is None:
@@ -192,26 +191,10 @@ class Funnel(Frozen):
         mine = self.my_spectrum
         return {BY_GROUP: self.spectrum, **({MY_RATE: mine} if mine else {})}
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Funnel) and self._arguments() == other._arguments()
-
-    def __hash__(self) -> int:
-        return hash(frozenset(self.groups.items()))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        true_rates = self.true_rates and dict(self.true_rates)
-        return _rebuild, (
-            {**self._arguments(), "groups": dict(self.groups), "true_rates": true_rates},
-        )
-
     def __repr__(self) -> str:
         if len(self.names) > 12:
             return f"Funnel({len(self.names):,} groups, {self.total_users:,} users)"
         return f"Funnel({dict(self.groups)!r})"
-
-
-def _rebuild(arguments: dict[str, Any]) -> Funnel:
-    return Funnel(**arguments)
 
 
 def _checked_groups(groups: Any) -> tuple[tuple[str, ...], Ints]:

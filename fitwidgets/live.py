@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from fitwidgets import checks
-from fitwidgets.frozen import Frozen
+from fitwidgets.frozen import Value
 
-Value = TypeVar("Value")
+Held = TypeVar("Held")
 
 
 class Gesture(NamedTuple):
@@ -19,7 +19,7 @@ class Gesture(NamedTuple):
     held: bool
 
 
-class Live(Generic[Value]):
+class Live(Generic[Held]):
     """Holds a frozen value and tells its observers when it is replaced.
 
     It also holds what is `hidden` from the student ("fit", "truth"), so that no view gives away
@@ -32,18 +32,18 @@ class Live(Generic[Value]):
     0.5
     """
 
-    def __init__(self, value: Value, *, hidden: Iterable[str] = ()) -> None:
-        self._observers: list[Callable[[Value], object]] = []
+    def __init__(self, value: Held, *, hidden: Iterable[str] = ()) -> None:
+        self._observers: list[Callable[[Held], object]] = []
         self.gesture: Gesture | None = None
         self._value = self.initial = _checked(value)
         self._hidden = self._initially_hidden = _checked_parts(hidden)
 
     @property
-    def value(self) -> Value:
+    def value(self) -> Held:
         return self._value
 
     @value.setter
-    def value(self, value: Value) -> None:
+    def value(self, value: Held) -> None:
         self._publish(_checked(value), self._hidden)
 
     @property
@@ -67,14 +67,14 @@ class Live(Generic[Value]):
     def update(self, **changes: Any) -> None:
         """Changes some arguments of the value. If they are refused, nothing changes."""
         current: Any = self._value
-        replace: Any = type(current).replace if isinstance(current, Frozen) else dataclasses.replace
+        replace: Any = type(current).replace if isinstance(current, Value) else dataclasses.replace
         self.value = replace(current, **changes)
 
     def reset(self) -> None:
         """Goes back to how it started."""
         self._publish(self.initial, self._initially_hidden)
 
-    def observe(self, observer: Callable[[Value], object]) -> Callable[[], None]:
+    def observe(self, observer: Callable[[Held], object]) -> Callable[[], None]:
         """Calls `observer(value)` after each change. Returns the function that stops it."""
         self._observers.append(observer)
 
@@ -84,7 +84,7 @@ class Live(Generic[Value]):
 
         return stop
 
-    def _publish(self, value: Value, hidden: frozenset[str]) -> None:
+    def _publish(self, value: Held, hidden: frozenset[str]) -> None:
         self._value, self._hidden = value, hidden
         # One failing observer must not leave the later ones showing the old value.
         failures = []
@@ -100,8 +100,8 @@ class Live(Generic[Value]):
         return f"Live({self._value!r})"
 
 
-def _checked(value: Value) -> Value:
-    if not (isinstance(value, Frozen) or dataclasses.is_dataclass(type(value))):
+def _checked(value: Held) -> Held:
+    if not (isinstance(value, Value) or dataclasses.is_dataclass(type(value))):
         raise TypeError(
             "value must be a Simulation, Regression, Funnel or Spectrum, "
             f"not a {type(value).__name__}."

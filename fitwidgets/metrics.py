@@ -188,8 +188,12 @@ def deviations(y: Floats) -> Floats:
     Shifting by one of y's own values keeps the digits of a large offset, and makes the
     deviations of a constant y exactly zero.
     """
-    shifted: Floats = y - y[..., :1]
-    shifted -= shifted.sum(axis=-1, keepdims=True) / y.shape[-1]
+    try:
+        with np.errstate(over="raise"):
+            shifted: Floats = y - y[..., :1]
+            shifted -= shifted.sum(axis=-1, keepdims=True) / y.shape[-1]
+    except FloatingPointError:
+        raise ValueError("y is too large to add up. Rescale it first.") from None
     return shifted
 
 
@@ -282,11 +286,16 @@ def log_likelihood_gains(converted: ArrayLike, users: ArrayLike) -> Floats:
     """
     yes, everyone = (np.asarray(v, dtype=np.float64) for v in (converted, users))
     total = everyone.sum(axis=-1, keepdims=True)
-    gains = np.zeros(np.broadcast_shapes(yes.shape, everyone.shape))
+    # The two outcomes miss their expected counts by the same amount. The rarer knows it best.
+    rare = np.where(2 * yes.sum(axis=-1, keepdims=True) <= total, yes, everyone - yes)
+    all_rare = rare.sum(axis=-1, keepdims=True)
+    excess = rare * total - everyone * all_rare
+
+    def gain(count: Floats, excess: Floats, overall: Floats) -> Floats:
+        return _times(count, np.log1p(np.maximum(excess / (everyone * overall), -1 + 2**-53)))
+
     with np.errstate(divide="ignore", invalid="ignore"):
-        for count in (yes, everyone - yes):
-            expected = everyone * count.sum(axis=-1, keepdims=True)
-            gains += _times(count, np.log1p((count * total - expected) / expected))
+        gains = gain(rare, excess, all_rare) + gain(everyone - rare, -excess, total - all_rare)
     return np.maximum(gains, 0)
 
 

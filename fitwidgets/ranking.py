@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from tqdm import tqdm
 
-from fitwidgets import chance, checks, metrics
+from fitwidgets import chance, checks, metrics, text
 from fitwidgets.frozen import Frozen
 from fitwidgets.funnel import Funnel
 from fitwidgets.tables import labels
@@ -81,12 +81,7 @@ def _best_candidate(tally: Tally | EngineTally, level: float) -> tuple[_Candidat
     return first, beats_luck
 
 
-class _Result(Frozen):
-    def _arguments(self) -> dict[str, Any]:
-        raise TypeError(f"A {type(self).__name__} has no settings. Call rank_groupings again.")
-
-
-class Grouping(_Result):
+class Grouping(Frozen):
     """How well one column explains the outcome.
 
     `raw` is McFadden's pseudo-R², `chance` its mean when outcomes are shuffled over the same
@@ -141,10 +136,10 @@ class Grouping(_Result):
             return f"{self.name} restates {self._outcome}, so it tells us nothing new."
         if not self.suggested:
             return (
-                f"{self.name} does not clearly beat luck: it explains {_percent(self.raw)} of "
-                f"{self._outcome}, and shuffled outcomes average {_percent(self.chance)}."
+                f"{self.name} does not clearly beat luck: it explains {text.percent(self.raw)} of "
+                f"{self._outcome}, and shuffled outcomes average {text.percent(self.chance)}."
             )
-        finding = f"{self.name} explains {_percent(self.score)} of {self._outcome} beyond luck"
+        finding = f"{self.name} explains {text.percent(self.score)} of {self._outcome} beyond luck"
         contrast = _contrast(self.funnel) if self.groups <= MOST_DESCRIBED_GROUPS else ""
         return f"{finding}: {contrast}." if contrast else f"{finding}, over {self.groups:,} groups."
 
@@ -179,28 +174,20 @@ def _contrast(funnel: Funnel) -> str:
         parts * side for side in (funnel.rates > funnel.rate, funnel.rates < funnel.rate)
     )
     rates = [
-        f"{_percent(funnel.rates[side.argmax()])} for {funnel.names[side.argmax()]}"
+        f"{text.percent(funnel.rates[side.argmax()])} for {funnel.names[side.argmax()]}"
         for side in (above, below)
         if side.any()
     ]
     if len(rates) == 1:
-        rates.append(f"{_percent(funnel.rate)} overall")
+        rates.append(f"{text.percent(funnel.rate)} overall")
     return f"the rate is {' against '.join(rates)}" if rates else ""
-
-
-def _percent(share: float) -> str:
-    """With more digits where one decimal would round to 0% or 100%."""
-    nearest_end = min(share, 1 - share)
-    if nearest_end <= 0:
-        return f"{share:.0%}"
-    return f"{share:.{min(max(1, -1 - math.floor(math.log10(nearest_end))), 8)}%}"
 
 
 def _undefined(outcome: str) -> str:
     return f"Everybody has the same {outcome}, so pseudo-R² is undefined."
 
 
-class Ranking(_Result, Sequence[Grouping]):
+class Ranking(Frozen, Sequence[Grouping]):
     """Groupings by falling score, except that those which restate the outcome come last.
 
     Index it by place or by column name. `dropped` counts rows left out for a missing outcome.

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fitwidgets import checks, metrics
 from fitwidgets.checks import Floats
-from fitwidgets.frozen import Frozen
+from fitwidgets.frozen import Value
 from fitwidgets.limits import MAX_DEGREE, MAX_POINTS
 from fitwidgets.metrics import Spectrum
 from fitwidgets.polynomial import PolynomialBasis
@@ -54,7 +54,7 @@ def finite_true_values(truth: TrueFunction, x: NDArray[Any]) -> Floats:
     return values
 
 
-class Regression(Frozen):
+class Regression(Value):
     """The best polynomial of one degree through (x, y). Rows with a gap are left out.
 
     `truth` is the true function, or "replicates" to estimate the noise from repeated x values.
@@ -65,6 +65,8 @@ class Regression(Frozen):
     >>> round(fit.spectrum.r2, 4), fit.dropped
     (0.9918, 1)
     """
+
+    _ARGUMENTS = ("degree", "truth", "compare", "my_line", "names", "dropped", "x", "y")
 
     x: NDArray[Any]
     y: Floats
@@ -143,10 +145,6 @@ class Regression(Frozen):
 
         x_name, y_name = self.names
         return write_csv({x_name: self.x, y_name + " (y)" * (x_name == y_name): self.y})
-
-    def _arguments(self) -> dict[str, Any]:
-        names = ("x", "y", "degree", "truth", "compare", "my_line", "names", "dropped")
-        return {name: getattr(self, name) for name in names}
 
     @property
     def name(self) -> str:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from fitwidgets import checks, limits, metrics
 from fitwidgets.checks import Floats
-from fitwidgets.frozen import Frozen
+from fitwidgets.frozen import Value
 from fitwidgets.metrics import Spectrum
 from fitwidgets.polynomial import PolynomialBasis
 from fitwidgets.regression import Regression, TrueFunction, finite_true_values
@@ -33,7 +33,7 @@ def _draws(seed: int, n: int, samples: int = 0) -> Floats:
     return draws
 
 
-class Simulation(Frozen):
+class Simulation(Value):
     """`n` simulated points y = truth(x) + σ·noise on an even grid, and the fit through them.
 
     `noise` gives the standard normal draws in place of `seed`. Each x is observed `repeats` times;
@@ -44,6 +44,21 @@ class Simulation(Frozen):
     >>> round(sim.spectrum.r2, 2), round(sim.expected.e2, 2)
     (0.76, 0.24)
     """
+
+    _ARGUMENTS = (
+        "truth",
+        "x_range",
+        "n",
+        "sigma",
+        "degree",
+        "seed",
+        "noise",
+        "repeats",
+        "ceiling",
+        "resamples",
+        "compare",
+        "my_line",
+    )
 
     truth: TrueFunction
     x_range: tuple[float, float]
@@ -119,6 +134,8 @@ class Simulation(Frozen):
         y += signal
         source: Any = truth if ceiling == "known" else "replicates"
         fit = Regression(x, y, degree, source, compare=compare, my_line=my_line)
+        for height in fit.my_line or ():
+            checks.number("my_line", height, -_LARGEST, _LARGEST)
         self._store(
             truth=truth,
             x_range=(low, high),
@@ -138,10 +155,6 @@ class Simulation(Frozen):
             fit=fit,
             spectrum=fit.spectrum,
         )
-
-    def _arguments(self) -> dict[str, Any]:
-        names = "truth x_range n sigma degree seed noise repeats ceiling resamples compare my_line"
-        return {name: getattr(self, name) for name in names.split()}
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some arguments changed. Only `seed` or `noise` redraws the noise."""

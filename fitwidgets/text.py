@@ -87,7 +87,7 @@ def _settled(share: float) -> float:
 
 
 def _decimals_short_of_one(value: float, least: int) -> int:
-    return max(least, math.ceil(-math.log10(abs(1 - value))))
+    return max(least, math.ceil(-math.log10(abs(1 - value)) - 0.01))
 
 
 def share(spectrum: Spectrum, value: float | None = None) -> str:

@@ -69,12 +69,12 @@ def _from_levels(name: str, levels: list[Any], codes: Codes) -> Column:
             numbers = np.array(levels, np.float64)
             if int not in types or not (np.abs(numbers) >= checks.LARGEST_EXACT_INTEGER).any():
                 return Column(name, numbers, codes)
-    present = [level for level in levels if not checks._is_missing(level)]
+    present = [level for level in levels if not checks.is_missing(level)]
     if present and all(isinstance(v, timedelta) or hasattr(v, "nanoseconds") for v in present):
-        days = [None if checks._is_missing(level) else _days(level) for level in levels]
+        days = [None if checks.is_missing(level) else _days(level) for level in levels]
         return _from_levels(name, days, codes)
     if present and (all(map(_is_exact_float, present)) or all(map(_is_moment, present))):
-        return Column(name, checks._from_objects(name, np.fromiter(levels, object)), codes)
+        return Column(name, checks.from_objects(name, np.fromiter(levels, object)), codes)
     return Column.of_text(name, list(map(label, levels)), codes)
 
 

@@ -24,10 +24,10 @@ def label(value: Any) -> str | None:
         return str(value) or None
     if isinstance(value, float | np.floating | Decimal):
         return _number(float(value) if isinstance(value, Decimal) and value % 1 else value)
-    if checks._is_missing(value):
+    if checks.is_missing(value):
         return None
     if isinstance(value, date | np.datetime64):
-        return labels(np.array([checks._in_utc(value)], dtype="datetime64[us]"))[0]
+        return labels(np.array([checks.in_utc(value)], dtype="datetime64[us]"))[0]
     return str(value)
 
 

@@ -43,8 +43,13 @@ class BiasNoisePlot(View):
                 "fresh": text.score(fresh),
             }
             for name, (role, sample, fresh) in scores.items()
+            if name != "true" or "truth" not in self.live.hidden
         ]
-        summary = [f"{r['name']} R² {r['sample']} on the sample, {r['fresh']} fresh" for r in rows]
+        summary = "; ".join(
+            f"{row['name']} R² {row['sample']} on the sample, {row['fresh']} fresh"
+            for row in rows
+            if row["name"] in models
+        )
         return {
             "noise": {
                 "length": sim.noise_variance / reach,
@@ -55,7 +60,7 @@ class BiasNoisePlot(View):
             "caption": text.sentences(
                 "Bias² is the mean squared distance from the true curve.", _estimate(sim)
             ),
-            "summary": "; ".join(summary[1:-1]),
+            "summary": summary,
         }
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Sequence
 from typing import Any
 
@@ -47,7 +48,9 @@ class ColumnPicker(View):
         else:
             by = by or self._groupings(prefer="text")[0]
             self._chosen = [by] if isinstance(by, str) else list(by)
-        self._first_chosen = self._chosen
+        self._lists = max(2, len(self._chosen))
+        # Undo and Reset bring back earlier funnels, and the lists must then go back too.
+        self._made: list[tuple[weakref.ref[Funnel], list[str]]] = []
         super().__init__(Live(self._build(self._chosen)))
 
     def _first(self, kinds: tuple[str, ...], other: str | None, role: str) -> str:
@@ -69,17 +72,19 @@ class ColumnPicker(View):
     def _build(self, chosen: list[str], degree: int = 1) -> Regression | Funnel:
         if self._outcome is None:
             return Regression.from_table(self._table, chosen[0], chosen[1], degree)
-        return Funnel.from_table(self._table, chosen, self._outcome, **self._counting)
+        funnel = Funnel.from_table(self._table, chosen, self._outcome, **self._counting)
+        self._made = [(made, by) for made, by in self._made if made()]
+        self._made.append((weakref.ref(funnel), chosen))
+        return funnel
 
     def _draw(self, value: Regression | Funnel) -> Scene:
-        if value is self.live.initial:
-            self._chosen = self._first_chosen
+        self._chosen = next((by for made, by in self._made if made() is value), self._chosen)
         if self._outcome is None:
             lists = [("x", self._of_kind(("number", "date"))), ("y", self._of_kind(("number",)))]
             chosen = list(value.names) if isinstance(value, Regression) else ["", ""]
         else:
             more = ("and by", [_NOTHING, *self._groupings()])
-            lists = [("Group by", self._groupings()), *[more] * max(1, len(self._first_chosen) - 1)]
+            lists = [("Group by", self._groupings()), *[more] * (self._lists - 1)]
             chosen = [*self._chosen, *[_NOTHING] * len(lists)]
         shown = [
             fields.select("choose", label, options, chosen[place], place=place)

@@ -24,9 +24,8 @@ class History:
         return bool(self._earlier)
 
     def _record(self, value: Any) -> None:
-        if value is self._current or (
-            type(value) is type(self._current) and value == self._current
-        ):
+        if value == self._current:
+            self._current = value
             return
         cause = self._live.gesture and self._live.gesture.identity
         if (cause is None or cause != self._cause) and self._worth_keeping(self._current):

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from fitwidgets import presets
+from fitwidgets.frozen import same
 from fitwidgets.funnel import Funnel
 from fitwidgets.regression import Regression, true_values
 from fitwidgets.simulation import Simulation
@@ -70,9 +71,7 @@ class Choice:
 
     def field(self, name: str, value: Any, initial: Any) -> Field:
         options, current = self.options(value, initial), self.read(value)
-        chosen = next(
-            (k for k, v in options.items() if type(v) is type(current) and v == current), None
-        )
+        chosen = next((k for k, v in options.items() if same(v, current)), None)
         return fields.select("set", self.label, options, chosen, name=name)
 
     def apply(self, current: Any, initial: Any, value: str) -> Any:

@@ -118,7 +118,8 @@ class SpectrumBar(View):
             self._whole = self._window = _WITH_LOSERS
 
     def _headline(self) -> str:
-        return ", ".join(f"{s['name']} {s['result']}" for s in self.scene.get("spans", ()))
+        spans = self.scene.get("spans", ())
+        return ", ".join(f"{span['name']} {span['result']}" for span in spans) or "hidden"
 
 
 def _crowded_part(scores: list[float]) -> Axis:

@@ -10,6 +10,7 @@ import numpy as np
 
 from fitwidgets import sweep, text
 from fitwidgets.checks import Floats
+from fitwidgets.frozen import same
 from fitwidgets.simulation import Simulation
 from fitwidgets.sweep import Scores
 from fitwidgets.views.axes import Axis, LogAxis, Ticks
@@ -27,15 +28,9 @@ class _Memo:
         self._result: Any = None
 
     def get(self, inputs: tuple[Any, ...], compute: Callable[[], Any]) -> Any:
-        if self._inputs is None or not all(map(_same, inputs, self._inputs)):
+        if self._inputs is None or not all(map(same, inputs, self._inputs)):
             self._result, self._inputs = compute(), inputs
         return self._result
-
-
-def _same(new: Any, old: Any) -> bool:
-    if isinstance(new, np.ndarray):
-        return np.array_equal(new, old)
-    return new is old or (isinstance(new, int | float | tuple) and new == old)
 
 
 def _degrees(sim: Simulation) -> tuple[int, ...]:
@@ -96,7 +91,7 @@ class _RangeSweep(Sweep):
         shape = (sim.truth, self._start, sim.distinct_x, _degrees(sim), self._widths)
         biases = self._biases.get(shape, lambda: sweep.over_x_max(sim, _degrees(sim), ends))
         rows: list[Scores] = self._rows.get(
-            (biases, sim.sigma), lambda: [sweep.averaged(b, sim.sigma) if b else {} for b in biases]
+            (*shape, sim.sigma), lambda: [sweep.averaged(b, sim.sigma) if b else {} for b in biases]
         )
         return rows
 

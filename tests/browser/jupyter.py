@@ -21,7 +21,8 @@ SETTINGS = {
     "@jupyterlab/apputils-extension/themes": {"adaptive-theme": True},
     "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
 }
-PRELUDE = "import numpy as np, fitwidgets as fw\n"
+TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+PRELUDE = "import numpy as np, fitwidgets as fw\nfrom fitwidgets import text\n"
 LOCAL = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -127,7 +128,8 @@ class Notebook:
     def wait_for_kernel(self):
         self.page.wait_for_function(
             """() => {
-              const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
+              const panel = window.jupyterapp?.shell.currentWidget;
+              const kernel = panel?.sessionContext?.session?.kernel;
               return kernel?.connectionStatus === "connected" && kernel.status === "idle";
             }""",
             timeout=90_000,
@@ -154,7 +156,7 @@ class Notebook:
         self.page.wait_for_function(
             """() => [...document.querySelectorAll(".fw")].every(view => view.children.length)
               && [...document.querySelectorAll(".fw-layered")]
-                .every(plot => plot.querySelector(".curve .line[d]") && plot.querySelector(".fw"))"""
+                .every(one => one.querySelector(".line[d]") && one.querySelector(".fw"))"""
         )
         return output
 
@@ -171,19 +173,35 @@ class Notebook:
             """async expression => {
               const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
               const request = { code: "", silent: true, user_expressions: { value: expression } };
-              return (await kernel.requestExecute(request).done).content.user_expressions.value;
+              const reply = await kernel.requestExecute(request).done;
+              return reply.content.user_expressions.value;
             }""",
             expression,
         )
 
     def settle(self):
         self.page.wait_for_function("!document.querySelector('.fw[data-waiting]')")
-        self.page.evaluate(
-            "new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))"
-        )
+        self.page.evaluate(TWO_FRAMES)
+
+    def widget_errors(self):
+        """Uncaught errors from our JavaScript, which runs from blob addresses, or from bqplot's."""
+        return [error for error in self.errors if "blob:" in error or "bqplot" in error]
 
     def close(self):
         self.context.close()
+
+
+def readout(output, name):
+    """The number of that name on the spectrum bar."""
+    return output.locator(f".fw-spectrum [data-readout='{name}']")
+
+
+def slider(output, name):
+    return output.get_by_role("slider", name=name, exact=True)
+
+
+def button(output, name):
+    return output.get_by_role("button", name=name, exact=True)
 
 
 def drag(page, handle, dx, dy, steps=8, release=True):

@@ -4,6 +4,7 @@
 // Out: gesture = {actions: [{n, do, with, key?, drag?, held?}]}, all those numbered after `ack`
 
 import { h, patch } from "./dom.js";
+import { announce, keepKeys } from "./host.js";
 import { download } from "./save.js";
 
 /**
@@ -27,26 +28,7 @@ import { download } from "./save.js";
  * @property {() => void} redraw
  */
 
-const ANNOUNCE_AFTER_MS = 700;
 const SLOW_AFTER_MS = 4000;
-
-/**
- * Reads out one summary once the page has been still for a moment. A change reaches several views,
- * and a drag makes many changes, so all views share the timer; the bar's summary wins.
- * @param {Element | null} region
- * @param {any} scene
- */
-function announce(region, scene) {
-  /** @type {any} */
-  const page = globalThis;
-  const shared = (page.fitwidgetsAnnouncer ??= {});
-  if (!shared.next?.scene.announces || scene.announces) shared.next = { region, scene };
-  clearTimeout(shared.timer);
-  shared.timer = setTimeout(() => {
-    if (shared.next.region) shared.next.region.textContent = shared.next.scene.summary;
-    shared.next = undefined;
-  }, ANNOUNCE_AFTER_MS);
-}
 
 /**
  * @param {string} name Becomes the class `fw-<name>`.
@@ -58,11 +40,7 @@ export function defineView(name, draw) {
     render({ model, el }) {
       const root = el.appendChild(document.createElement("div"));
       root.className = `fw fw-${name}`;
-      // Otherwise JupyterLab takes arrows and letters as commands, such as d d to delete the cell.
-      root.onkeydown = (event) => {
-        const forTheHost = event.key === "Escape" || (event.key === "Enter" && event.shiftKey);
-        if (!forTheHost && !event.ctrlKey && !event.metaKey) event.stopPropagation();
-      };
+      const releaseKeys = keepKeys(root);
       /** @type {Action | undefined} */
       let held;
       /** @type {any} */
@@ -135,6 +113,7 @@ export function defineView(name, draw) {
       model.on("change:scene", follow);
       model.on("msg:custom", save);
       return () => {
+        releaseKeys();
         sizes.disconnect();
         clearTimeout(slowTimer);
         model.off("change:scene", follow);
