@@ -216,5 +216,6 @@ def drag(page, handle, dx, dy, steps=8, release=True):
 
 
 def enter(box, text):
-    box.fill(text)
-    box.press("Enter")
+    box.press("ControlOrMeta+a")
+    box.press("Backspace")
+    box.press_sequentially(text + "\n")

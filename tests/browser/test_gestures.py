@@ -111,8 +111,7 @@ def test_the_funnel_editor(notebook):
     assert notebook.python(groups) == {"Desktop": (60, 201), "Mobile": (80, 799)}
 
     name = "<img src=x onerror=alert(1)> dd"
-    output.get_by_label("Name of group 2").fill("")
-    output.get_by_label("Name of group 2").press_sequentially(name + "\n")
+    enter(output.get_by_label("Name of group 2"), name)
     assert list(notebook.python(groups)) == ["Desktop", name]
     expect(output.locator("img")).to_have_count(0)
 

@@ -61,7 +61,9 @@ function update(node, props, children) {
     const value = props[name];
     if (value === before[name] || name === "key" || name === "value" || name === "checked")
       continue;
-    if (name.startsWith("on")) node[name] = value;
+    // A handler that happened to return false would cancel its event.
+    if (name.startsWith("on"))
+      node[name] = value && ((/** @type {Event} */ event) => void value(event));
     else if (value === undefined || value === false) node.removeAttribute(name);
     else node.setAttribute(name, value);
   }
