@@ -103,4 +103,5 @@ def confine(scratch: Path) -> None:
         raise RuntimeError("a page cannot start a thread")
 
     sys.addaudithook(check)
+    os.environ.update(HOME=str(scratch), PATH="")  # needed only for Python to start
     threading.Thread.start = refuse_thread  # type: ignore[method-assign, assignment]

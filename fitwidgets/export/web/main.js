@@ -6,6 +6,8 @@ import { parcel } from "page/parcels.js";
 import { Python } from "page/python.js";
 import { Scene } from "page/scene.js";
 
+const HEAD_START_MS = 200;
+
 const status = document.querySelector(".page-status");
 
 /** @param {string} text @param {"quiet" | "problem"} tone */
@@ -44,7 +46,6 @@ async function drawPicture(python) {
   const library = await openLibraries(frontEnds);
   const scene = new Scene(new Manager(library, python.sendToWidget.bind(python)));
   await scene.draw(snapshot);
-  await new Promise((resolve) => setTimeout(resolve));
   reach("picture");
   return scene;
 }
@@ -59,8 +60,13 @@ async function start() {
   }
 
   const slow = () => say("Python is still loading. The connection may be slow or blocked.");
-  const starting = python.start({ slow, crashed: stop });
-  starting.catch(() => {}); // reported below, once the picture is up
+  let starting;
+  // A worker cannot launch while this thread is drawing, so it gets a short head start.
+  await new Promise((underWay) => {
+    starting = python.start({ underWay, slow, crashed: stop });
+    starting.catch(underWay); // reported below, once the picture is up
+    setTimeout(underWay, HEAD_START_MS);
+  });
   const scene = await drawPicture(python);
   const snapshot = await starting;
   if (snapshot.failure) {

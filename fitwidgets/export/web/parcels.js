@@ -23,7 +23,9 @@ export function unpack(text) {
   return new Response(stream.pipeThrough(new DecompressionStream("gzip")));
 }
 
-/** @param {"picture" | "program" | "files"} name @returns {Response} */
-export function parcel(name) {
-  return unpack(document.querySelector(`script[data-parcel="${name}"]`).textContent);
-}
+/** @param {"picture" | "program" | "files"} name @returns {string} */
+export const packedParcel = (name) =>
+  document.querySelector(`script[data-parcel="${name}"]`).textContent;
+
+/** @param {"picture" | "program"} name @returns {Response} */
+export const parcel = (name) => unpack(packedParcel(name));

@@ -1,6 +1,6 @@
 // The page's side of the line to Python, which runs in a worker.
 
-import { parcel, toBase64, unpack } from "page/parcels.js";
+import { packedParcel, parcel, toBase64 } from "page/parcels.js";
 
 const STALL_SECONDS = 60;
 
@@ -15,13 +15,13 @@ async function fromScript(name, address) {
   const packed = self.fitwidgetsRuntime?.[name];
   if (!packed) throw new Error(`${address} is damaged`);
   delete self.fitwidgetsRuntime[name];
-  return unpack(packed).arrayBuffer();
+  return packed;
 }
 
 async function fromNetwork(address) {
   try {
     const response = await fetch(address);
-    if (response.ok) return await response.arrayBuffer();
+    if (response.ok) return await response.blob();
     throw new Error(`status ${response.status}`);
   } catch (error) {
     throw new Error(`${address} did not load (${error.message})`, { cause: error });
@@ -36,33 +36,41 @@ export class Python {
 
   /**
    * Start Python and run the cells.
-   * @param {{slow: () => void, crashed: (error: Error) => void}} report
+   * @param {{underWay: () => void, slow: () => void, crashed: (error: Error) => void}} report
    * @returns {Promise<object>} the snapshot after the last cell
    */
-  async start({ slow, crashed }) {
+  async start({ underWay, slow, crashed }) {
     const { worker, runtime, ...program } = await parcel("program").json();
     const timer = setTimeout(slow, STALL_SECONDS * 1000);
-    const loads = Object.entries(runtime).map(async ([name, address]) => [
-      name,
-      await (URL.canParse(address) ? fromNetwork(address) : fromScript(name, address)),
-    ]);
     try {
-      const [files, ...loaded] = await Promise.all([parcel("files").arrayBuffer(), ...loads]);
       // Not a blob address, which Chromium refuses for a page opened from disk.
-      const address = `data:text/javascript,${encodeURIComponent(worker)}`;
-      this.#worker = new Worker(address, { type: "module" });
-      const job = { ...program, runtime: Object.fromEntries(loaded), files };
-      this.#worker.postMessage(job, [files, ...loaded.map(([, content]) => content)]);
+      const source = `data:text/javascript,${encodeURIComponent(worker)}`;
+      this.#worker = new Worker(source, { type: "module" });
+      // All unpacking is left to the worker, since this thread is busy drawing.
+      const parcels = import.meta.resolve("page/parcels.js");
+      const [names, files] = [Object.keys(runtime), packedParcel("files")];
+      this.#worker.postMessage({ ...program, names, files, parcels });
+      const loads = Object.entries(runtime).map(async ([name, address]) => {
+        const content = await (URL.canParse(address)
+          ? fromNetwork(address)
+          : fromScript(name, address));
+        this.#worker.postMessage({ name, content });
+      });
       return await new Promise((resolve, reject) => {
         let fail = reject;
+        Promise.all(loads).catch(reject);
         this.#worker.onerror = ({ message }) => fail(new Error(message ?? "workers are blocked"));
         this.#worker.onmessage = ({ data }) => {
+          if (data.underWay) return underWay();
           if (data.error) return fail(new Error(data.error));
           if (!data.snapshot) return this.#answered(JSON.parse(data.answer));
           fail = crashed;
           resolve(JSON.parse(data.snapshot));
         };
       });
+    } catch (error) {
+      this.#worker?.terminate();
+      throw error;
     } finally {
       clearTimeout(timer);
     }

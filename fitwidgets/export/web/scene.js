@@ -11,6 +11,13 @@ import { OutputArea } from "page/outputs.js";
 
 const same = (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b);
 
+/** Lets the browser paint and pass on the runtime. A timer would crawl in a background tab. */
+function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = resolve));
+}
+
 /** @param {Snapshot} snapshot */
 function modelsOf({ models, texts }) {
   for (const model of Object.values(models)) {
@@ -100,7 +107,10 @@ export class Scene {
     for (const { type, id } of messages) if (type === "comm_close") manager.close(id);
   }
 
-  #showOutputs({ outputs }) {
-    return Promise.all([...this.#areas].map(([cell, area]) => area.show(outputs[cell])));
+  async #showOutputs({ outputs }) {
+    for (const [cell, area] of this.#areas) {
+      await area.show(outputs[cell]);
+      await nextTask();
+    }
   }
 }

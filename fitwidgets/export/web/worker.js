@@ -1,5 +1,5 @@
-// Runs the page's Python. The first message brings the runtime, files and cells; each later one
-// is JSON for Session.answer.
+// Runs the page's Python. The first message brings the cells and files. The runtime's parts follow
+// as they load, and after them JSON for Session.answer.
 
 // Pyodide fetches its parts, and the page has already loaded them. Nothing is sent to this address.
 const HERE = "https://runtime.invalid/";
@@ -20,19 +20,30 @@ from fitwidgets.export.kernel.session import Session
 lambda cells: Session(json.loads(cells))
 `;
 
-const text = (buffer) => new TextDecoder().decode(buffer);
-const load = (buffer) => import(`data:text/javascript,${encodeURIComponent(text(buffer))}`);
-
-async function startPyodide(runtime) {
-  const network = self.fetch;
-  self.fetch = async (address) => {
-    const name = String(address).slice(HERE.length);
-    const type = name.endsWith(".wasm") ? "application/wasm" : "application/octet-stream";
-    return new Response(runtime[name], { headers: { "Content-Type": type } });
+/**
+ * @param {string[]} names
+ * @param {(packed: string) => Promise<Response>} unpack
+ * @returns {(name: string) => Promise<Response>} gives a part of the runtime once it has come
+ */
+function receiveRuntime(names, unpack) {
+  const deliver = {};
+  const parts = new Map(names.map((name) => [name, new Promise((done) => (deliver[name] = done))]));
+  self.onmessage = ({ data }) => deliver[data.name](data.content);
+  return async (name) => {
+    const content = await parts.get(name);
+    parts.delete(name);
+    const body = typeof content === "string" ? (await unpack(content)).body : content;
+    const type = name.endsWith(".wasm") ? "application/wasm" : "text/javascript";
+    return new Response(body, { headers: { "Content-Type": type } });
   };
-  const [loader, core] = await Promise.all(
-    ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => load(runtime[name])),
-  );
+}
+
+async function startPyodide(part) {
+  const network = self.fetch;
+  self.fetch = (address) => part(String(address).slice(HERE.length));
+  const load = async (name) => import(URL.createObjectURL(await (await part(name)).blob()));
+  const [loader, core] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(load));
+  self.postMessage({ underWay: true });
   // Pyodide only logs WebAssembly that it cannot compile, and then waits for ever.
   const { instantiateStreaming } = WebAssembly;
   WebAssembly.instantiateStreaming = (...parts) => instantiateStreaming(...parts).catch(fail);
@@ -42,8 +53,6 @@ async function startPyodide(runtime) {
     env: { PYTHONHASHSEED: "0" },
   });
   self.fetch = network;
-  const wheel = Object.keys(runtime).find((name) => name.endsWith(".whl"));
-  pyodide.FS.writeFile("/numpy.whl", new Uint8Array(runtime[wheel]));
   return pyodide;
 }
 
@@ -65,10 +74,14 @@ function fail(error) {
   self.postMessage({ error: lines.at(-1) });
 }
 
-self.onmessage = async ({ data: { runtime, cells, folder, sizes, files } }) => {
+self.onmessage = async ({ data: { names, parcels, cells, folder, sizes, files } }) => {
   try {
-    const pyodide = await startPyodide(runtime);
-    writeFiles(pyodide.FS, sizes, files);
+    const opener = import(parcels);
+    const part = receiveRuntime(names, async (packed) => (await opener).unpack(packed));
+    const pyodide = await startPyodide(part);
+    const wheel = await part(names.find((name) => name.endsWith(".whl")));
+    pyodide.FS.writeFile("/numpy.whl", new Uint8Array(await wheel.arrayBuffer()));
+    writeFiles(pyodide.FS, sizes, await (await opener).unpack(files).arrayBuffer());
     pyodide.FS.mkdirTree(`/page/${folder}`);
     pyodide.FS.chdir(`/page/${folder}`);
     const session = pyodide.runPython(START)(JSON.stringify(cells));
