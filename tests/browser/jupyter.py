@@ -108,7 +108,7 @@ class Server:
 
 
 class Notebook:
-    """One notebook in JupyterLab (`host="lab"`) or Notebook 7 (`host="notebook"`)."""
+    """One notebook in `host` "lab" or "notebook" (7), or whichever opens by "default"."""
 
     def __init__(self, browser, server, name=None, *, host="lab", port=None, **context):
         self.context = browser.new_context(
@@ -118,9 +118,9 @@ class Notebook:
         self.page = self.context.new_page()
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
-        name = name or server.write("")
-        path = f"lab/workspaces/{secrets.token_hex(4)}/tree" if host == "lab" else "notebooks"
-        self.page.goto(f"http://127.0.0.1:{port or server.port}/{path}/{name}?token={server.token}")
+        folder = f"lab/workspaces/{secrets.token_hex(4)}/tree" if host == "lab" else "notebooks"
+        path = "" if host == "default" else f"{folder}/{name or server.write('')}"
+        self.page.goto(f"http://127.0.0.1:{port or server.port}/{path}?token={server.token}")
         self.wait_for_kernel()
         if host == "lab":
             self.page.evaluate("jupyterapp.shell.collapseLeft()")

@@ -75,7 +75,7 @@ def test_my_line_and_the_points(notebook):
     drag(page, slider(output, "My line, right end"), 0, 40)
     assert agrees(notebook, output, "R²", mine).startswith("−")
     output.get_by_label("My line", exact=True).uncheck()
-    output.get_by_label("Best fit").check()
+    output.get_by_label("Best fit", exact=True).check()
 
     drag(page, slider(output, "Point 3"), 20, -2000)
     moved = slider(output, "Point 3").bounding_box()

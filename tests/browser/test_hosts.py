@@ -2,11 +2,22 @@
 
 import random
 import re
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.jupyter import PRELUDE, button, drag, enter, only_loopback, readout, slider
+from tests.browser.jupyter import (
+    PRELUDE,
+    Notebook,
+    Server,
+    button,
+    drag,
+    enter,
+    only_loopback,
+    readout,
+    slider,
+)
 from tests.browser.slow_link import slow_link
 
 BOTH_LABS = "a, b = fw.RegressionLab(), fw.FunnelLab(); fw.Lab(a, b)"
@@ -112,7 +123,7 @@ def test_after_random_gestures_screen_and_python_agree(open_notebook):
         notebook.settle()
         assert not re.search(r"NaN|Infinity|\bnan\b|\[object", output.inner_html())
     for view in ("Best fit", "Truth"):
-        output.get_by_label(view).check()
+        output.get_by_label(view, exact=True).check()
     expect(readout(output, "R²")).to_have_text(
         notebook.python("text.share(a.live.value.my_spectrum or a.live.value.spectrum)")
     )
@@ -121,3 +132,19 @@ def test_after_random_gestures_screen_and_python_agree(open_notebook):
     )
     button(output, "Reset").first.click()
     expect(readout(output, "R²")).to_have_text("0.760")
+
+
+def test_fitwidgets_lab_opens_the_first_lesson_ready_to_drag(browser, tmp_path):
+    server = Server(tmp_path, [sys.executable, "-m", "fitwidgets", "lab"])
+    try:
+        notebook = Notebook(browser, server, host="default")
+        notebook.command("notebook:run-all-cells")
+        output = notebook.page.locator(".fw-panel").first
+        expect(readout(output, "R²")).to_have_text("0")
+        drag(notebook.page, slider(output, "My line, right end"), 0, -40)
+        in_python = notebook.python("round(lab.live.value.my_spectrum.r2, 3)")
+        expect(readout(output, "R²")).to_have_text(f"{in_python:.3f}")
+        assert in_python > 0.1
+        notebook.close()
+    finally:
+        server.stop()
