@@ -21,7 +21,7 @@ GESTURES = {
     "Point": ("fw.RegressionLab(fw.presets.FEW_POINTS, residuals='squares')", "Point 3", (4, -5)),
     "My line, n = 1,000": ("fw.RegressionLab(my_line=True)", "My line, left", (0, 5)),
     "Sweep cursor, with plot and bar": (
-        "s = fw.SweepPlot(fw.presets.WHITE_WIDE)\nfw.Lab(s, fw.RegressionPlot(s), fw.SpectrumBar(s))",
+        "s = fw.SweepPlot(fw.Simulation())\nfw.Lab(s, fw.RegressionPlot(s), fw.SpectrumBar(s))",
         "Cursor",
         (-9, 0),
     ),

@@ -21,7 +21,7 @@ LARGEST_EXACT_INTEGER = 2**53
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
     """One finite number from `low` to `high`."""
-    if isinstance(value, bool | np.bool_) or not isinstance(value, Real | Decimal):
+    if isinstance(value, bool) or not isinstance(value, (float, int, Real, Decimal)):
         raise TypeError(f"{name} must be a number, not {value!r}.")
     try:
         checked = float(value)
@@ -34,6 +34,8 @@ def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
     """One whole number from `low` to `high`. 3.0 counts as 3."""
+    if type(value) is int and low <= value <= high:
+        return value
     checked = number(name, value)
     if not (checked.is_integer() and low <= checked <= high):
         raise ValueError(f"{name} must be a whole number from {low:,} to {high:,}, not {value}.")

@@ -200,8 +200,8 @@ def deviations(y: Floats) -> Floats:
 def mean_square(errors: Floats, unit: float = 1.0) -> Any:
     """The mean of (errors/unit)² along the last axis."""
     scaled = errors if unit == 1 else errors / unit
-    with np.errstate(over="ignore", under="ignore"):
-        return np.vecdot(scaled, scaled) / errors.shape[-1]
+    # Not a BLAS dot product: its threads are slow to wake on a busy machine.
+    return np.einsum("...i,...i", scaled, scaled) / errors.shape[-1]
 
 
 def root_mean_square(errors: Floats) -> float:

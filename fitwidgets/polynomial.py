@@ -8,46 +8,68 @@ import numpy as np
 
 from fitwidgets.checks import Floats
 
+# How far rounding errors may have been magnified before they must be cleaned out.
+_TOLERABLE_GROWTH = 1e4
+
 
 class PolynomialBasis:
     """Polynomials of degree 1 to `degree`, orthogonal on x to each other and to a constant.
 
-    Built by the Arnoldi process on x scaled to [−1, 1]. Powers of x never appear, so a high degree
-    or a large offset loses no digits, and one basis serves every lower degree.
+    Each is x times the last, less its overlap with the earlier ones, on x scaled to [−1, 1]. Powers
+    of x never appear, so a high degree or a large offset loses no digits, and one basis serves
+    every lower degree.
     """
 
     def __init__(self, x: Floats, degree: int) -> None:
         self.low, self.high = float(x.min()), float(x.max())
         _require_support(x, degree, varies=self.low < self.high)
         scaled = self._scale(x)
-        self._rows = np.empty((degree, len(x)))
-        # Per degree: the mean removed, the overlaps with lower degrees removed, and the divisor.
-        self._recurrence: list[tuple[float, Floats, float]] = []
+        # The rows are left unnormalised, which saves a pass over the data for each.
+        self._rows, self._squares = np.empty((degree, len(x))), np.empty(degree)
+        # Per degree, how much of the constant and of each lower degree was removed.
+        self._removed = np.zeros((degree, degree))
+        scratch, growth, last_square = np.empty(len(x) * (degree > 1)), 1.0, float(len(x))
         for k, row in enumerate(self._rows):
             np.multiply(scaled, self._rows[k - 1] if k else 1.0, out=row)
-            mean, overlaps = 0.0, np.zeros(k)
-            before = math.inf
-            # A second pass is needed only when the first cancelled most of the row.
-            for _ in range(2):
-                before = min(before, float(row @ row))
-                shift = float(row.sum()) / len(x)
-                row -= shift
-                mean += shift
-                if k:
-                    overlap = self._rows[:k] @ row / len(x)
-                    row -= overlap @ self._rows[:k]
-                    overlaps += overlap
-                after = float(row @ row)
-                if after > before / 100:
-                    break
-            size = math.sqrt(after / len(x))
-            if size < 1e-13:
+            # In exact arithmetic only the last two overlap, and the earlier by a known amount.
+            if k:
+                self._remove(k, k, np.einsum("i,i", row, self._rows[k - 1]) / last_square, scratch)
+                self._remove(
+                    k, k - 1, last_square / (self._squares[k - 2] if k > 1 else len(x)), scratch
+                )
+            else:
+                self._remove(k, 0, float(row.sum()) / len(x), scratch)
+            square = float(np.einsum("i,i", row, row))
+            growth *= 2 * math.sqrt(last_square / square) if square else math.inf
+            if growth > _TOLERABLE_GROWTH:
+                square = self._remove_rounding(k, scratch)
+            if square < 1e-26 * last_square or square < 1e-290:
                 raise ValueError(
                     f"degree is {degree}, but the x values lie so close together that they "
                     f"support degree {k} at most."
                 )
-            row *= 1 / size
-            self._recurrence.append((mean, overlaps, size))
+            self._squares[k] = last_square = square
+        self._fragile_x = x if growth > _TOLERABLE_GROWTH else None
+
+    def _remove(self, k: int, lower_degree: int, amount: float, scratch: Floats) -> None:
+        row = self._rows[k]
+        row -= (
+            np.multiply(self._rows[lower_degree - 1], amount, out=scratch)
+            if lower_degree
+            else amount
+        )
+        self._removed[k, lower_degree] += amount
+
+    def _remove_rounding(self, k: int, scratch: Floats) -> float:
+        """Takes out every overlap that rounding has let in, twice. Returns the sum of squares."""
+        row = self._rows[k]
+        for _ in range(2):
+            self._remove(k, 0, float(row.sum()) / len(row), scratch)
+            if k:
+                overlaps = self.coefficients(row, k)
+                row -= np.einsum("k,ki->i", overlaps, self._rows[:k], out=scratch)
+                self._removed[k, 1 : k + 1] += overlaps
+        return float(np.einsum("i,i", row, row))
 
     def _scale(self, x: Floats) -> Floats:
         half_width = self.high / 2 - self.low / 2
@@ -57,21 +79,31 @@ class PolynomialBasis:
 
     def coefficients(self, centred: Floats, degree: int) -> Floats:
         """The least-squares coefficients for y less its mean. Leading axes are samples."""
-        return centred @ self._rows[:degree].T / self._rows.shape[1]
+        return np.asarray(
+            np.einsum("...i,ki->...k", centred, self._rows[:degree]) / self._squares[:degree]
+        )
 
     def fitted(self, coefficients: Floats) -> Floats:
         """The polynomial at the x values that the basis was built on."""
-        if coefficients.shape == (1,):  # A plain product is several times faster than matmul.
-            return np.asarray(coefficients[0] * self._rows[0])
-        return coefficients @ self._rows[: coefficients.shape[-1]]
+        return np.asarray(
+            np.einsum("...k,ki->...i", coefficients, self._rows[: coefficients.shape[-1]])
+        )
 
     def evaluate(self, coefficients: Floats, x: Floats) -> Floats:
         """The polynomial at any x."""
-        scaled = self._scale(x)
-        rows = np.empty((len(coefficients), len(x)))
-        for k, (mean, overlaps, size) in enumerate(self._recurrence[: len(coefficients)]):
-            rows[k] = (scaled * (rows[k - 1] if k else 1.0) - mean - overlaps @ rows[:k]) / size
-        return coefficients @ rows
+        scaled, rows = self._scale(x), np.ones((len(coefficients) + 1, len(x)))
+        for k in range(len(coefficients)):
+            rows[k + 1] = scaled * rows[k] - self._removed[k, : k + 1] @ rows[: k + 1]
+        heights = coefficients @ rows[1:]
+        if self._fragile_x is not None:
+            # At a far outlier the recurrence cancels huge terms, but there the answer is known.
+            order = np.argsort(self._fragile_x)
+            nearest = order[
+                np.searchsorted(self._fragile_x, x, sorter=order).clip(max=len(order) - 1)
+            ]
+            known = self._fragile_x[nearest] == x
+            heights[known] = coefficients @ self._rows[: len(coefficients), nearest[known]]
+        return heights
 
 
 def _require_support(x: Floats, degree: int, varies: bool) -> None:

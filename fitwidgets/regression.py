@@ -81,6 +81,7 @@ class Regression(Value):
     spectrum: Spectrum
     _basis: PolynomialBasis
     _centred: Floats
+    _coefficients: Floats
     _residuals: dict[str, Floats]
 
     def __init__(
@@ -119,6 +120,8 @@ class Regression(Value):
             _basis=PolynomialBasis(positions, max((degree, *others))),
             _centred=metrics.deviations(ys),
         )
+        coefficients = self._basis.coefficients(self._centred, max((degree, *others)))
+        self._store(_coefficients=coefficients)
         self._store(_residuals=self._all_residuals())
         self._store(spectrum=self.models[self.name])
 
@@ -213,7 +216,7 @@ class Regression(Value):
     def _all_residuals(self) -> dict[str, Floats]:
         residuals = {}
         for name, degree in self.degrees.items():
-            fitted = self._basis.fitted(self._basis.coefficients(self._centred, degree))
+            fitted = self._basis.fitted(self._coefficients[:degree])
             residuals[name] = np.subtract(self._centred, fitted, out=fitted)
         if self.my_line:
             # Measured from the mean, so that a line lying on it scores exactly 0.
@@ -235,8 +238,7 @@ class Regression(Value):
     def curve(self, positions: Floats, degree: int | None = None) -> Floats:
         """The fit of `degree` (one of `degrees`; by default the main one) at `positions`."""
         degree = self.degree if degree is None else degree
-        coefficients = self._basis.coefficients(self._centred, degree)
-        return self.mean + self._basis.evaluate(coefficients, positions)
+        return self.mean + self._basis.evaluate(self._coefficients[:degree], positions)
 
     def my_line_at(self, positions: Floats, above: float = 0.0) -> Floats:
         """The height of `my_line` at `positions`, measured from `above`."""

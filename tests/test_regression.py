@@ -57,7 +57,9 @@ def test_high_degrees_on_a_wide_range(degree, r2):
 )
 def test_awkward_x_agrees_with_exact_arithmetic(x, degree):
     _, y = sample(1, 40)
-    assert fw.Regression(x, y, degree).spectrum.r2 == approx(exact_r2(x, y, degree), abs=1e-9)
+    fit = fw.Regression(x, y, degree)
+    assert fit.spectrum.r2 == approx(exact_r2(x, y, degree), abs=1e-9)
+    assert fit.predict(x) == approx(y - fit.residuals, abs=1e-9)
 
 
 def test_large_offsets_lose_nothing():

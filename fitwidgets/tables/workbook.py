@@ -22,7 +22,7 @@ def sheet_rows(data: bytes, sheet: str | None, decimal: str) -> Iterator[list[st
         from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
     except ImportError:
         raise ImportError(
-            'Reading a workbook needs: pip install "fitwidgets[tables]". Or save it as CSV.'
+            "Reading a workbook needs: pip install python-calamine. Or save it as CSV."
         ) from None
     try:
         _require_modest_size(data)
