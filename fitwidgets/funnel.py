@@ -104,6 +104,10 @@ class Funnel(Value):
                 "which its counts contradict."
             )
         true = 0.0 - float(each.sum())
+        # Rates that match the counts must tie with the model, not lose to it by rounding.
+        true = next(
+            (tie for tie in (model, constant) if math.isclose(tie, true, rel_tol=1e-13)), true
+        )
         return Spectrum(constant, model, true, loss="log", true_source="known rates")
 
     @cached_property

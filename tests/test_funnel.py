@@ -91,6 +91,13 @@ def test_one_outcome_for_all_is_undefined_with_a_reason(counts):
     assert "undefined" in funnel(*counts).spectrum.note
 
 
+@given(groups)
+def test_true_rates_that_match_the_counts_tie_with_the_model(counts):
+    f = funnel(*counts)
+    known = f.replace(true_rates=dict(zip(f.names, f.rates, strict=True)))
+    assert known.spectrum.true == known.spectrum.model
+
+
 def test_true_rates_give_a_ceiling():
     rates = {"g1": 0.1, "g0": 0.3}
     assert funnel((150, 500), (50, 500), true_rates=rates).spectrum.r2_true == approx(0.0648054132)

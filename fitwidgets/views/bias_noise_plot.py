@@ -57,9 +57,7 @@ class BiasNoisePlot(View):
             },
             "rows": rows,
             "formulas": _formulas(sim, next(iter(models))) if models else [],
-            "caption": text.sentences(
-                "Bias² is the mean squared distance from the true curve.", _estimate(sim)
-            ),
+            "caption": "Bias² is the mean squared distance from the true curve.",
             "summary": summary,
         }
 
@@ -87,10 +85,3 @@ def _formulas(sim: Simulation, name: str) -> list[list[list[str]]]:
             ["   σ² cancels", "tick"],
         ],
     ]
-
-
-def _estimate(sim: Simulation) -> str:
-    if sim.repeats == 1:
-        return ""
-    estimate, real = (text.number(v, 3) for v in (sim.estimated_noise_variance, sim.noise_variance))
-    return f"The repeats of each x estimate σ² as {estimate}; the real σ² is {real}."

@@ -93,7 +93,7 @@ function blockHandles(view, frame, blocks) {
  * @param {number} width
  */
 function blockNames(frame, blocks, width) {
-  const names = blocks.map(({ name }) => shorten(name, blocks.length < 4 ? width / 3 : 100, 600));
+  const names = blocks.map(({ name }) => shorten(name, blocks.length < 4 ? width / 3 : 130, 600));
   const wishes = (/** @type {(index: number) => number} */ size) =>
     blocks.map(({ from, to }, index) => ({ at: frame.x((from + to) / 2), size: size(index) }));
   const bare = wishes((index) => textWidth(names[index], 14, 600) + 10);
@@ -103,7 +103,7 @@ function blockNames(frame, blocks, width) {
   const level = [full, bare].find((each) => fitInRow(each, width));
   const chosen = level ?? wishes(() => 17);
   const top = frame.bottom + 12;
-  const shapes = spread(chosen, level ? 0 : 36, width).map((x, index) => [
+  const shapes = spread(chosen, level ? 0 : 50, width).map((x, index) => [
     line(chosen[index].at, frame.bottom, x, top, "fw-axis"),
     level
       ? label(x, top + 13, names[index], "fw-name fw-middle")
@@ -248,7 +248,9 @@ function pasteBox(view) {
 
 export default defineView("funnel", (view) => {
   const { scene, width } = view;
-  const pictureWidth = width > TABLE_WIDTH + 390 ? width - TABLE_WIDTH - 16 : width;
+  const longest = Math.max(0, ...scene.rows.map((/** @type {any} */ { name }) => textWidth(name)));
+  const tableWidth = TABLE_WIDTH + clamp(longest - 80, 0, 120);
+  const pictureWidth = width > tableWidth + 390 ? width - tableWidth - 16 : width;
   return [
     toolbar(view, scene.tools),
     h(

@@ -51,7 +51,7 @@ export default defineView("board", (view) => {
         shorten(row.name, nameRoom, 600),
         row.suggested ? "fw-name fw-model" : "fw-name",
       ),
-      label(8, top + 32, shorten(remark, 1.07 * (narrow ? width - 16 : nameRoom)), "fw-tick"),
+      label(8, top + 32, shorten(remark, nameRoom, 400, 13), "fw-tick"),
       hatched(bar.left, bar.top, chance, bar.bottom),
       raw > chance && rectangle(chance, bar.top, raw, bar.bottom, `fw-solid ${role}`),
       row.beyond &&

@@ -176,6 +176,8 @@ class _Overlay(View):
         ]
         if _is_editable(value):
             tools.append(fields.button("undo", "Undo", enabled=bool(self._history)))
+        elif isinstance(value, Simulation) and _is_small(value):
+            tools.append(fields.button("edit_points", "Edit points"))
         if _is_editable(value) or value.my_line:
             tools.append(fields.button("reset", "Reset"))
         return tools
@@ -188,6 +190,10 @@ class _Overlay(View):
 
     def _on_reveal(self, part: str, value: bool) -> None:
         self.live.reveal(part, value)
+
+    def _on_edit_points(self) -> None:
+        # Once its points are moved by hand, a sample no longer follows the simulation's settings.
+        self.live.value = _fit_of(self.live.value)
 
     def _on_undo(self) -> None:
         self._history.undo()

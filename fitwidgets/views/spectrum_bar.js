@@ -61,7 +61,7 @@ function pin(track, { at, role, beyond }) {
   if (beyond)
     return h("path", { d: `M${x},${y - r}l${beyond * 11},${r}L${x},${y + r}z`, class: kind });
   const shapes = {
-    true: `M${x},${y - r - 1}l${r},${r + 1}l${-r},${r + 1}l${-r},${-r - 1}z`,
+    true: `M${x},${y - 12}l11,12l-11,12l-11,-12z`,
     mine: `M${x - r},${y - r}h${2 * r}L${x},${y + r}z`,
     other: `M${x - 5},${y - 5}h10v10h-10z`,
   };
@@ -134,6 +134,13 @@ function overviewShapes(overview, width) {
     label(strip.left - 2, 11, "whole bar: constant", "fw-tick"),
     label(strip.right + 2, 11, overview.marks.at(-1).name, "fw-tick fw-end"),
     trackShapes(strip, overview.noise),
+    rectangle(
+      strip.left,
+      strip.top,
+      strip.x(overview.marks[1].at),
+      strip.bottom,
+      `fw-tint fw-${overview.marks[1].role}`,
+    ),
     h("path", { d: lens, class: "fw-wash fw-constant" }),
     overview.marks.map((/** @type {Mark} */ { at, role }) =>
       rectangle(strip.x(at) - 1, 15, strip.x(at) + 1, 29, `fw-${role} fw-solid`),
@@ -203,8 +210,8 @@ export default defineView("spectrum", (view) => {
   let y = marks.length ? track.bottom + 18 : 0;
   const spans = scene.spans.map((/** @type {Span} */ span) => {
     const lines = formulaLines(span, inner).map((parts) => label(EDGE, (y += TEXT_ROW), parts));
-    y += 13;
-    return h("g", {}, lines, spanShapes(track, span, y - 3));
+    y += 15;
+    return h("g", {}, lines, spanShapes(track, span, y - 5));
   });
   const gained = scene.spans[0]?.part?.map((/** @type {number} */ at) => track.x(clamp(at)));
 
@@ -227,7 +234,7 @@ export default defineView("spectrum", (view) => {
     marks.toReversed().map((mark) => pin(track, mark)),
   ];
   return [
-    chart(width, y + 5, scene.summary, [
+    chart(width, y + 3, scene.summary, [
       h("g", {}, scene.overview && overviewShapes(scene.overview, width)),
       h("g", {}, marks.length > 0 && bar),
       spans,

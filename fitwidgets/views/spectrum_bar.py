@@ -96,6 +96,7 @@ class SpectrumBar(View):
             "tools": [fields.select("explain", "Formulas for", models, name)] * (len(models) > 1),
             "caption": text.sentences(
                 _legend(main),
+                _noise_estimate(value) if main.true_source.startswith("estimated") else "",
                 note,
                 _spread_sentence(spread),
                 text.left_out(getattr(value, "dropped", 0)),
@@ -231,8 +232,17 @@ def _legend(main: Spectrum) -> str:
     loss = "mean squared error" if main.loss == "squared" else "−log-likelihood"
     unit = f", in units of ({text.plain(main.unit)})²" if main.unit != 1 else ""
     if main.true is None:
-        return f"Loss: {loss}{unit}. No true model is shown, so no ceiling or E²."
+        return f"Loss: {loss}{unit}. No true model is shown."
     return f"Loss: {loss}{unit}. Hatched: noise. True mark: {main.true_source or 'as given'}."
+
+
+def _noise_estimate(value: Any) -> str:
+    if not isinstance(value, Simulation):
+        return ""
+    estimate, real = (
+        text.number(v, 3) for v in (value.estimated_noise_variance, value.noise_variance)
+    )
+    return f"The estimate of σ² is {estimate}; the real σ² is {real}."
 
 
 def _spread_sentence(spread: Any) -> str:

@@ -160,7 +160,9 @@ def test_random_gestures_never_break_a_view(build, seed):
         assert not re.match(r"\w+(Error|Warning):", error), story
         assert not error or lab.live.value is before, story
         for each in views:
-            assert not each.scene.get("blank") or "two groups" in each.scene["error"], (
+            assert not each.scene.get("blank") or re.search(
+                "two groups|shows a Simulation", each.scene["error"]
+            ), (
                 *story,
                 each.scene,
             )

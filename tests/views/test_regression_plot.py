@@ -23,6 +23,15 @@ def test_points_can_be_moved_added_removed_and_brought_back():
     assert plot.live.value is FEW_POINTS
 
 
+def test_a_small_simulation_can_be_edited_and_keeps_its_truth():
+    lab = fw.RegressionLab(fw.Simulation(n=12))
+    act(lab.plot.overlay, "edit_points")
+    act(lab.plot.overlay, "remove_point", index=0)
+    assert (len(lab.live.value.y), lab.live.value.truth) == (11, np.log)
+    act(lab.controls, "reset")
+    assert lab.live.value == fw.Simulation(n=12)
+
+
 def test_the_last_points_a_fit_needs_cannot_be_removed():
     plot = fw.RegressionPlot(fw.Regression([1, 2], [1, 3]))
     assert "degree 0 at most" in act(plot.overlay, "remove_point", index=0)

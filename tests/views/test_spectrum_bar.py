@@ -73,6 +73,7 @@ def test_the_bar_says_where_its_true_mark_came_from():
     bar = fw.SpectrumBar(fw.Simulation(repeats=4, ceiling="replicates"))
     assert "true (estimated)" in marks(bar)
     assert "estimated from replicates" in bar.scene["caption"]
+    assert f"{bar.live.value.spectrum.true:.5f}; the real σ² is 0.00250" in bar.scene["caption"]
 
 
 def test_what_the_plot_hides_no_view_gives_away():

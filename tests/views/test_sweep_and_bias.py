@@ -56,4 +56,3 @@ def test_bias_and_noise_show_the_sample_beside_fresh_data():
         text.score(s.r2) for s in (sim.spectrum, sim.expected)
     )
     assert row["length"] / scene["noise"]["length"] == pytest.approx(sim.expected.e2_ratio)
-    assert f"{sim.estimated_noise_variance:.3f}; the real σ² is 0.160" in scene["caption"]

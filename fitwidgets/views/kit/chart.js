@@ -163,12 +163,21 @@ export function textWidth(words, size = 14, weight = 400) {
   return ruler.measureText(words).width;
 }
 
-/** @type {(words: string, room: number, weight?: number) => string} */
-export function shorten(words, room, weight = 400) {
-  if (textWidth(words, 14, weight) <= room) return words;
-  const letters = [...words].slice(0, Math.ceil(room / 4));
-  while (letters.length > 1 && textWidth(`${letters.join("")}…`, 14, weight) > room) letters.pop();
-  return `${letters.join("")}…`;
+/**
+ * Cuts from the middle, since long names often differ only at one end.
+ * @type {(words: string, room: number, weight?: number, size?: number) => string}
+ */
+export function shorten(words, room, weight = 400, size = 14) {
+  const letters = [...words];
+  let short = words;
+  for (
+    let kept = Math.min(letters.length, room / 4) >> 1;
+    kept && textWidth(short, size, weight) > room;
+    kept--
+  ) {
+    short = `${letters.slice(0, kept).join("")}…${letters.slice(-kept).join("")}`;
+  }
+  return short;
 }
 
 /**
