@@ -5,7 +5,7 @@ from importlib import import_module
 
 from fitwidgets import checks
 
-NAMES = ("slider", "gestures", "slow_link", "fitting", "page_start", "ranking", "scaling")
+NAMES = ("slider", "stages", "gestures", "slow_link", "fitting", "page_start", "ranking", "scaling")
 
 if __name__ == "__main__":
     chosen = [checks.one_of("benchmark", name, NAMES) for name in sys.argv[1:] or NAMES]

@@ -149,6 +149,13 @@ def bqplot(n: int) -> Any:
     return _driven(figure, show, n)
 
 
+def no_plot(_n: int) -> Any:
+    """Not a peer but the floor: a slider whose value the kernel copies to a label."""
+    slider, label = _slider(), ipywidgets.Label("1000")
+    slider.observe(lambda change: setattr(label, "value", str(change.new)), "value")
+    return ipywidgets.VBox([slider, label])
+
+
 def fitwidgets(n: int) -> Any:
     import fitwidgets as fw
 

@@ -19,7 +19,9 @@ PICTURES = {
     "plotly_svg": ".scatterlayer .js-line",
     "plotly_gl": ".scatterlayer .js-line",
     "bqplot": ".bqplot .curve",
+    "no_plot": ".noUi-handle",
 }
+NOT_PEERS = ("fitwidgets", "no_plot")
 HOPELESS_MS = 600
 """A peer this slow is not tried with ten times the points."""
 IMPORT = f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})\n"
@@ -56,7 +58,7 @@ def main(
             server.end_kernels()
             times = {library: median(each) for library, each in laps.items()}
             trying = [library for library in trying if times[library] < HOPELESS_MS]
-            best = min((ms for name, ms in times.items() if name != "fitwidgets"), default=0)
+            best = min((ms for name, ms in times.items() if name not in NOT_PEERS), default=0)
             best_peers[n] = best
             cells = [f"{times[each]:.0f}" if each in times else "not run" for each in libraries]
             ratio = f"{best / times['fitwidgets']:.1f}×"

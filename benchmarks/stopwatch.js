@@ -46,12 +46,22 @@
     /** Watches `output`, starting the clock at each `eventType`. */
     watch(output, eventType) {
       mutations.disconnect();
-      mutations.observe(output, { subtree: true, childList: true, attributes: true, characterData: true });
+      mutations.observe(output, {
+        subtree: true,
+        childList: true,
+        attributes: true,
+        characterData: true,
+      });
       state.eventType = eventType;
     },
     async lap() {
       const giveUp = performance.now() + 60_000;
-      while (!state.pictureChanged || busy() || performance.now() - state.changed < QUIET_MS || state.painted < state.changed) {
+      while (
+        !state.pictureChanged ||
+        busy() ||
+        performance.now() - state.changed < QUIET_MS ||
+        state.painted < state.changed
+      ) {
         if (performance.now() > giveUp) throw new Error("The picture never changed.");
         await new Promise((done) => setTimeout(done, 100));
       }
@@ -60,7 +70,8 @@
   };
   for (const type of ["pointermove", "pointerup"]) {
     const start = (event) => {
-      if (type === state.eventType) Object.assign(state, { pressed: event.timeStamp, pictureChanged: false });
+      if (type === state.eventType)
+        Object.assign(state, { pressed: event.timeStamp, pictureChanged: false });
     };
     window.addEventListener(type, start, true);
   }

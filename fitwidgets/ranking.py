@@ -287,7 +287,7 @@ def rank_groupings(
     return Ranking(groupings, outcome, counter.dropped)
 
 
-class _ProgressBar(tqdm):
+class _ProgressBar(tqdm):  # type: ignore[type-arg]
     # tqdm would start a thread and share a lock between processes. A browser's Python has neither.
     monitor_interval = 0
     _lock = threading.RLock()

@@ -12,6 +12,10 @@ import fitwidgets as fw
 from tests.refresh_lessons import LESSONS, WIDGET
 
 
+def test_there_are_eight_lessons():
+    assert len(LESSONS) == 8
+
+
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_a_lesson_is_complete_and_fully_checked_by_nbval(path):
     notebook = nbformat.read(path, as_version=4)

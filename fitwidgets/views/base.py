@@ -29,6 +29,11 @@ def _require(value: Any, accepts: tuple[type, ...], view: str) -> None:
         raise TypeError(f"{view} shows a {kinds}, not a {type(value).__name__}.")
 
 
+def _as_text(scene: Scene, _view: Any) -> str:
+    # ipywidgets would walk a nested dict in Python, and pass on a NaN as the word "nan".
+    return json.dumps(scene, allow_nan=False, separators=(",", ":"))
+
+
 class View(anywidget.AnyWidget):
     """Draws a Live value. A subclass writes `_draw`, and an `_on_<name>` for each action.
 
@@ -39,7 +44,7 @@ class View(anywidget.AnyWidget):
     accepts: ClassVar[tuple[type, ...]]
     _css = assets.read("style.css")
 
-    scene = traitlets.Dict().tag(sync=True)
+    scene = traitlets.Dict().tag(sync=True, to_json=_as_text)
     gesture = traitlets.Dict().tag(sync=True, echo_update=False)
 
     def __init__(self, source: Any) -> None:
@@ -48,6 +53,7 @@ class View(anywidget.AnyWidget):
         self._acting = False
         self._drawn = self._draw(self.live.value)
         super().__init__(scene=self._finished(""))
+        self.on_msg(lambda view, gesture, _buffers: view._perform(gesture))
         self._stop_observing = self.live.observe(self._follow)
 
     def _draw(self, value: Any) -> Scene:
@@ -74,19 +80,20 @@ class View(anywidget.AnyWidget):
             self.scene = self._finished(_explain(failure))
 
     def _finished(self, error: str) -> Scene:
-        scene = {**self._drawn, "ack": self._acknowledged, "error": error}
-        json.dumps(scene, allow_nan=False)  # A NaN would blank a saved page.
-        return scene
+        return {**self._drawn, "ack": self._acknowledged, "error": error}
 
     @traitlets.observe("gesture")
-    def _perform(self, change: Any) -> None:
-        error = ""
+    def _gesture_changed(self, change: Any) -> None:
+        self._perform(change["new"])
+
+    def _perform(self, gesture: dict[str, Any]) -> None:
+        actions = [each for each in gesture.get("actions", ()) if each["n"] > self._acknowledged]
+        if not actions:
+            return
         self._acting = True
         try:
-            for action in change["new"].get("actions", ()):
-                if action["n"] > self._acknowledged:
-                    error = self._try(action) or error
-            self._redraw(error)
+            errors = [error for error in map(self._try, actions) if error]
+            self._redraw(errors[-1] if errors else "")
         finally:
             self._acting, self.live.gesture = False, None
 

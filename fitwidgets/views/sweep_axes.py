@@ -75,7 +75,7 @@ class Sweep:
 
 
 class _RangeSweep(Sweep):
-    label, field, title = "x range", "x to", "x to (range width on a log scale)"
+    label, field, title = "x range", "x to", "x to (log-scaled width)"
 
     def __init__(self) -> None:
         super().__init__()

@@ -108,10 +108,12 @@ def _axe_source():
         return files.extractfile("package/axe.min.js").read().decode()
 
 
-def serious_violations(page):
+def serious_violations(page, within="html"):
     """What axe-core rates serious or critical, as (rule, element) pairs."""
     page.evaluate(_axe_source())
-    found = page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
+    found = page.evaluate("part => axe.run(part, {resultTypes: ['violations']})", within)[
+        "violations"
+    ]
     serious = [one for one in found if one["impact"] in ("serious", "critical")]
     return [(one["id"], node["html"][:200]) for one in serious for node in one["nodes"]]
 

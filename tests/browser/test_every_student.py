@@ -5,6 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.challenges import solve_with_keys
 from tests.browser.jupyter import drag, readout, slider
 from tests.browser.pages import needs_npm, serious_violations
 from tests.refresh_lessons import LESSONS
@@ -95,24 +96,6 @@ def test_a_finger_drags_handles_and_sliders(open_notebook):
     expect(readout(output, "R²")).to_have_text(notebook.python("text.share(a.live.value.spectrum)"))
 
 
-# For each challenge of each lesson: the controls to Tab to, and the keys to press on them.
-KEYS = {
-    "01": [[("My line, left end", "PageDown " * 3), ("My line, right end", "PageUp " * 3)]],
-    "02": [[("x to, typed", "3 . 3 Enter")], [("x to", "Home")]],
-    "03": [[("Cursor: x range", "Home PageUp ArrowRight ArrowRight ArrowRight ArrowRight")]],
-    "04": [[("Degree", "End")]],
-    "05": [[("My rate", "PageDown " + "ArrowLeft " * 5)]],
-    "06": [[("Divider between Desktop and Mobile", "End")]],
-    "07": [[("campaign,", "Enter")]],
-    "08": [[("x", "f"), ("y", "b o")]],
-}
-FOCUS_IS = """([lab, name]) => {
-  const label = document.activeElement.getAttribute("aria-label") ?? "";
-  const named = name.endsWith(",") ? label.startsWith(name) : label === name;
-  return named && lab.contains(document.activeElement);
-}"""
-
-
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_a_lesson_can_be_done_with_the_keyboard_alone(open_notebook, jupyter, lesson):
     shutil.copy(lesson, jupyter.folder)
@@ -126,19 +109,6 @@ def test_a_lesson_can_be_done_with_the_keyboard_alone(open_notebook, jupyter, le
     expect(lab.locator(".fw-chart").first).to_be_attached()
     expect(page.locator(".fw-error:not(:empty), [data-mime-type$='stderr']")).to_have_count(0)
 
-    for index, steps in enumerate(KEYS[lesson.name[:2]]):
-        challenge = lab.locator(".fw-challenge").nth(index)
-        expect(challenge).to_contain_text("Not yet")
-        for name, keys in steps:
-            lab.locator("xpath=ancestor::*[contains(@class, 'jp-CodeCell')]").focus()
-            for _ in range(60):
-                page.keyboard.press("Tab")
-                if page.evaluate(FOCUS_IS, [lab.element_handle(), name]):
-                    break
-            else:
-                pytest.fail(f"Tab never reaches {name}")
-            for key in keys.split():
-                page.keyboard.press(key)
-            notebook.settle()
-        expect(challenge).to_contain_text("✓ Solved.")
+    cell = lab.locator("xpath=ancestor::*[contains(@class, 'jp-CodeCell')]")
+    solve_with_keys(page, lesson, lab, cell.focus)
     jupyter.end_kernels()

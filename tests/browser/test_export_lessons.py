@@ -1,16 +1,15 @@
 """Every lesson exports, goes live with the numbers it was saved with, and answers in each view."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from fitwidgets.export.build import export
 from tests.browser import pages
+from tests.browser.challenges import solve_with_keys
+from tests.refresh_lessons import LESSONS
 
 pytestmark = pages.needs_npm
 
-LESSONS = sorted((Path(__file__).parents[2] / "lessons").glob("*.ipynb"))
 READ_CHARTS = "[...document.querySelectorAll('.fw svg[role=img]')].map(chart => chart.ariaLabel)"
 GESTURES = {
     "[role=slider]": lambda handle: (handle.press("ArrowUp"), handle.press("ArrowRight")),
@@ -23,10 +22,6 @@ GESTURES = {
 
 def at_end(slider):
     return slider.evaluate("slider => slider.value === slider.max")
-
-
-def test_there_are_lessons():
-    assert len(LESSONS) >= 7
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
@@ -46,6 +41,9 @@ def test_lesson(browser, tmp_path, lesson):
     assert saved and page.evaluate(READ_CHARTS) == saved
     assert page.locator(".fw-challenge").count() == lesson.read_text("utf-8").count("fw.Challenge(")
     assert pages.serious_violations(page) == []
+
+    lab = page.locator("[data-cell]", has=page.locator(".fw-challenge"))
+    solve_with_keys(page, lesson, lab, lab.locator("summary").first.focus)
 
     for view in page.locator(".fw").all():
         for selector, gesture in GESTURES.items():

@@ -70,7 +70,7 @@ export function hatched(left, top, right, bottom) {
 export const chart = (width, height, summary, shapes, ...above) =>
   h(
     "div",
-    { key: "chart", class: "fw-chart", style: `width:${width}px` },
+    { key: "chart", class: "fw-chart", style: `width:${width}px;height:${height}px` },
     h("svg", { width, height, role: "img", "aria-label": summary }, shapes),
     above,
   );
@@ -157,10 +157,19 @@ const ruler = /** @type {CanvasRenderingContext2D} */ (
   document.createElement("canvas").getContext("2d")
 );
 
+/** @type {Map<string, number>} */
+const widths = new Map();
+
 /** @type {(words: string, size?: number, weight?: number) => number} */
 export function textWidth(words, size = 14, weight = 400) {
-  ruler.font = `${weight} ${size}px system-ui, sans-serif`;
-  return ruler.measureText(words).width;
+  // Digits are all one width, so a number that changes in a drag is measured only once.
+  const key = `${weight} ${size} ${words.replace(/\d/g, "0")}`;
+  if (!widths.has(key)) {
+    if (widths.size > 2000) widths.clear();
+    ruler.font = `${weight} ${size}px system-ui, sans-serif`;
+    widths.set(key, ruler.measureText(words.replace(/\d/g, "0")).width);
+  }
+  return widths.get(key) ?? 0;
 }
 
 /**

@@ -1,6 +1,6 @@
 // Connects a drawing function to its Python view.
 //
-// In:  scene   = {ack, error, summary, blank?, …what the view draws}
+// In:  scene   = {ack, error, summary, blank?, …what the view draws}, as JSON text
 // Out: gesture = {actions: [{n, do, with, key?, drag?, held?}]}, all those numbered after `ack`
 
 import { h, patch } from "./dom.js";
@@ -28,6 +28,8 @@ import { download } from "./save.js";
  * @property {() => void} redraw
  */
 
+const AT_REST_MS = 25;
+const MOST_HURRIED = 3;
 const SLOW_AFTER_MS = 4000;
 
 /**
@@ -46,15 +48,29 @@ export function defineView(name, draw) {
       /** @type {any} */
       let slowTimer;
       let slow = false;
+      /** @type {any} */
+      let restTimer;
+      /** @type {number[]} */
+      let hurried = [];
 
       const unanswered = () =>
         (model.get("gesture")?.actions ?? []).filter(
           (/** @type {{n: number}} */ action) => action.n > view.scene.ack,
         );
 
+      // When the hand comes to rest, its last move need not wait a round trip behind the update in
+      // flight. Only a few such messages may be unanswered, so they cannot pile up.
+      const hurry = () => {
+        const actions = unanswered();
+        hurried = hurried.filter((n) => n > view.scene.ack);
+        if (!actions.length || hurried.length >= MOST_HURRIED) return;
+        hurried.push(actions.at(-1).n);
+        model.send({ actions });
+      };
+
       /** @type {View} */
       const view = {
-        scene: model.get("scene"),
+        scene: JSON.parse(model.get("scene")),
         root,
         width: 0,
         local: {},
@@ -67,6 +83,8 @@ export function defineView(name, draw) {
           const n = (last?.n ?? view.scene.ack) + 1;
           model.set("gesture", { actions: [...actions, { ...action, n }] });
           model.save_changes();
+          clearTimeout(restTimer);
+          if (last) restTimer = setTimeout(hurry, AT_REST_MS);
           slowTimer ??= setTimeout(() => ((slow = true), view.redraw()), SLOW_AFTER_MS);
           view.redraw();
         },
@@ -86,7 +104,7 @@ export function defineView(name, draw) {
 
       const follow = () => {
         const before = view.scene;
-        view.scene = model.get("scene");
+        view.scene = JSON.parse(model.get("scene"));
         if (view.scene.ack !== before.ack) {
           slowTimer = clearTimeout(slowTimer);
           slow = false;
@@ -116,6 +134,7 @@ export function defineView(name, draw) {
         releaseKeys();
         sizes.disconnect();
         clearTimeout(slowTimer);
+        clearTimeout(restTimer);
         model.off("change:scene", follow);
         model.off("msg:custom", save);
         root.remove();
