@@ -1,4 +1,4 @@
-"""Takes the gallery's pictures from its own code: `python -m tests.refresh_pictures`."""
+"""Takes the gallery's pictures from its own code: `python -m tests.browser.refresh_pictures`."""
 
 import re
 import tempfile
@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 from tests.browser.chromium import launch
 from tests.browser.jupyter import Notebook, Server
 
-DOCS = Path(__file__).parents[1] / "docs"
+DOCS = Path(__file__).parents[2] / "docs"
 
 if __name__ == "__main__":
     gallery = (DOCS / "gallery.md").read_text("utf-8")
