@@ -116,7 +116,7 @@ def test_missing_rows_are_left_out_and_counted(y):
 
 
 DAYS = [0, 1, 3, 40]
-DATES = np.datetime64("2024-03-01") + np.array(DAYS)
+DATES = np.datetime64("2024-03-01") + np.array(DAYS, "timedelta64[D]")
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ DATES = np.datetime64("2024-03-01") + np.array(DAYS)
         DATES.tolist(),
         DATES - DATES[0],
         pd.Series(DATES).dt.tz_localize("UTC").dt.tz_convert("Europe/Paris"),
-        np.datetime64("2024-03-01T00:00:00", "ns") + np.array(DAYS),
+        np.datetime64("2024-03-01T00:00:00", "ns") + np.array(DAYS, "timedelta64[ns]"),
     ],
 )
 def test_dates_score_as_elapsed_time(x):

@@ -102,7 +102,7 @@ def test_what_a_callback_will_import_comes_along(command, tmp_path):
     )
     command("a.ipynb", "-o", "a.html")
     files = Contents(tmp_path / "a.html").files
-    assert {"site/mpmath/__init__.py", "site/charset_normalizer/__init__.py"} <= set(files)
+    assert {"site/mpmath/__init__.py", "site/bs4/__init__.py"} <= set(files)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])

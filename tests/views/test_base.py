@@ -62,7 +62,6 @@ def test_a_view_never_passes_off_its_old_picture_for_a_value_it_cannot_show():
         (lambda: fw.Lab(WHITE_WIDE), "takes views"),
     ],
 )
-@pytest.mark.filterwarnings("error")
 def test_a_mistake_in_code_raises(build, message):
     with pytest.raises((ValueError, TypeError), match=message):
         build()

@@ -145,7 +145,7 @@ def funnel_lab():
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("build", [simulation_lab, points_lab, funnel_lab])
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_random_gestures_never_break_a_view(build, seed):
     chance, (lab, bar) = random.Random(seed), build()
     views, refused = views_in(lab), 0

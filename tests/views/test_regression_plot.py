@@ -53,7 +53,7 @@ def test_my_line_starts_on_the_mean_and_stays_put_when_points_move():
     [
         (1.7e9 + np.arange(5), 1e15 + np.array([1, 3, 2, 5, 4])),
         (1e-200 * np.arange(5), 1e200 * np.array([1, 3, 2, 5, 4])),
-        (np.datetime64("2024-01-01") + np.arange(5), [1, 3, 2, 5, 4]),
+        (np.arange("2024-01-01", "2024-01-06", dtype="datetime64[D]"), [1, 3, 2, 5, 4]),
     ],
 )
 def test_any_offset_or_scale_is_drawn_in_place_with_distinct_ticks(x, y):

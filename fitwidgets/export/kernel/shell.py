@@ -17,8 +17,9 @@ Output = dict[str, Any]  # as in a notebook file
 
 def describe(error: BaseException) -> str:
     """The error's type and message, without the paths of a traceback."""
-    if isinstance(error, SyntaxError):
-        return f"{type(error).__name__}: {error.msg}"
+    # For a missing module, Python 3.15's traceback would search folders that a page cannot see.
+    if isinstance(error, SyntaxError | ModuleNotFoundError):
+        return f"{type(error).__name__}: {error.msg or error}"
     return "".join(traceback.format_exception_only(error)).strip()
 
 
