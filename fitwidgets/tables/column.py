@@ -45,6 +45,8 @@ class Column:
     codes: Codes | None = None
     spelling: Spelling = field(default_factory=Spelling)
     row_numbers: Codes | None = None
+    case_in_doubt: tuple[str, str] | None = None
+    """Two labels that may or may not be one."""
 
     @classmethod
     def of_text(cls, name: str, texts: Sequence[str | None], codes: Codes) -> Column:

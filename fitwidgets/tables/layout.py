@@ -14,6 +14,7 @@ import numpy as np
 from fitwidgets.tables.column import Coder, Codes, Column
 from fitwidgets.tables.escaping import TOTAL, unescape
 from fitwidgets.tables.header import Row, column_names, filled_places, find_header, is_value
+from fitwidgets.tables.letter_case import unify_case
 from fitwidgets.tables.limits import require_within_limits
 from fitwidgets.tables.numerals import decimal_mark
 from fitwidgets.tables.spelling import Spelling
@@ -24,7 +25,9 @@ _CHUNK_ROWS = 512
 _UNIT = re.compile(r"\(\D.*\)|\[\D.*\]")
 
 
-def build_table(rows: Iterator[Row], spelling: Spelling, header_row: int | None = None) -> Table:
+def build_table(
+    rows: Iterator[Row], spelling: Spelling, header_row: int | None, match_case: bool | None
+) -> Table:
     head = []
     for row in islice(rows, _HEAD_ROWS + (header_row or 0)):
         require_within_limits(1, len(row))
@@ -36,7 +39,7 @@ def build_table(rows: Iterator[Row], spelling: Spelling, header_row: int | None 
         raise ValueError(f"header_row is {header_row}, but that row of the file is empty.")
     columns, guarded = _read_columns(head[top], chain(head[top + 1 :], rows), first_row=top + 2)
     spelling = _with_evident_decimal(columns, spelling)
-    columns = [replace(column, spelling=spelling) for column in columns]
+    columns = [unify_case(replace(column, spelling=spelling), match_case) for column in columns]
 
     titles = sum(bool(filled_places(row)) for row in head[:top])
     skipped = [f"{titles} title row{'s' * (titles > 1)}"] if titles else []

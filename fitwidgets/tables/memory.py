@@ -52,7 +52,16 @@ class MemoryCounter:
         return f"group {name!r}" + f" ({self._outcome.place(row)})" * in_file
 
     def tally(self, by: Sequence[str]) -> Tally:
-        keys, codes = combine([self._source.column(name) for name in by])
+        columns = [self._source.column(name) for name in by]
+        for column in columns:
+            if column.case_in_doubt:
+                raise ValueError(
+                    "Column {!r} holds both {!r} and {!r}. Pass match_case=False to read_table if "
+                    "they are one group, or match_case=True if they are two.".format(
+                        column.name, *column.case_in_doubt
+                    )
+                )
+        keys, codes = combine(columns)
         size = len(keys[0])
         if self._weights is None:
             converted, users = self._count_verdicts(codes, size)

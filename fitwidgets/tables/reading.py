@@ -22,6 +22,7 @@ def read_table(
     separator: str | None = None,
     decimal: str | None = None,
     dayfirst: bool | None = None,
+    match_case: bool | None = None,
     encoding: str | None = None,
 ) -> Table:
     r"""Reads a CSV, TSV or xlsx file, given its path or an open file.
@@ -39,8 +40,9 @@ def read_table(
         checks.one_of("decimal mark", decimal, ".,")
     if separator is not None and not (isinstance(separator, str) and len(separator) == 1):
         raise ValueError(f"separator must be one character, not {separator!r}.")
-    if dayfirst not in (None, True, False):
-        raise TypeError(f"dayfirst must be True or False, not {dayfirst!r}.")
+    for name, switch in (("dayfirst", dayfirst), ("match_case", match_case)):
+        if switch not in (None, True, False):
+            raise TypeError(f"{name} must be True or False, not {switch!r}.")
     content = _content(source)
     if not content:
         raise ValueError("The file is empty, or has been read already.")
@@ -56,7 +58,7 @@ def read_table(
         del text
     del content
     spelling = Spelling(decimal, usual_decimal="," if separator == ";" else ".", dayfirst=dayfirst)
-    return build_table(rows, spelling, header_row)
+    return build_table(rows, spelling, header_row, match_case)
 
 
 def _content(source: str | os.PathLike[str] | IO[bytes] | IO[str]) -> bytes | str:

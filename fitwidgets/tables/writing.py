@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from fitwidgets import checks
 from fitwidgets.tables.escaping import escape
 from fitwidgets.tables.labels import label, labels
+from fitwidgets.tables.letter_case import KEEP_APART, clashes
 
 _ROWS_AT_ONCE = 65_536
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
@@ -27,13 +29,20 @@ def write_csv(columns: Mapping[str, Any]) -> str:
     "group,users\n'=1+1,3\nNA,4\n"
     """
     checks.require_same_length(**{str(name): values for name, values in columns.items()})
-    arrays = [v if isinstance(v, np.ndarray) else list(v) for v in columns.values()]
+    arrays = [_with_case_kept(values) for values in columns.values()]
     pieces = [",".join(_text(str(name)) for name in columns)]
     for start in range(0, max(map(len, arrays), default=0), _ROWS_AT_ONCE):
         cells = [_cells(values[start : start + _ROWS_AT_ONCE]) for values in arrays]
         pieces.append("\n".join(map(",".join, zip(*cells, strict=True))))
     text = "\n".join([*pieces, ""])
     return text if text.isascii() else "\ufeff" + text
+
+
+def _with_case_kept(values: Any) -> Any:
+    if isinstance(values, np.ndarray) and values.dtype.kind not in "OU":
+        return values
+    alike = set(chain(*clashes({value for value in values if isinstance(value, str)})))
+    return [KEEP_APART + v if isinstance(v, str) and v in alike else v for v in values]
 
 
 def _cells(values: Any) -> list[str]:
