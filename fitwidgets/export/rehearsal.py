@@ -61,8 +61,9 @@ def rehearse(document: Document, data: dict[str, bytes]) -> Rehearsal:
 def _run_stage(document: Document, scratch: Path) -> dict[str, Any]:
     environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
     environment |= {"TMPDIR": str(scratch), "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
-    # So that this copy of the package is found even where it is not installed.
-    start = f"import sys, runpy; sys.path.append({str(PACKAGE.parent)!r}); "
+    # This copy of the package must run, even if it is not installed or another one is.
+    start = f"import sys, runpy; sys.path.insert(0, {str(PACKAGE.parent)!r}); "
+    start += "import fitwidgets; del sys.path[0]; "
     start += "runpy.run_module('fitwidgets.export.stage', run_name='__main__')"
     try:
         process = subprocess.run(
