@@ -45,7 +45,7 @@ def time_gesture(output: Locator, gesture: str, moves: int) -> list[float]:
     return time_drag(output, output.get_by_role("slider", name=handle).first, step, moves)
 
 
-def main(limit: float | None = None, rounds: int = 2, moves: int = 9) -> None:
+def main(limit: float | None = None, rounds: int = 1, moves: int = 12) -> None:
     """`limit` is the best peer's slider move at n = 1,000, from the same run."""
     laps = defaultdict(list)
     with jupyterlab() as (browser, server), tempfile.TemporaryDirectory() as folder:

@@ -42,7 +42,7 @@ def time_slider(notebook: Notebook, library: str, n: int, moves: int) -> tuple[l
 def main(
     sizes: Sequence[int] = tuple(TARGETS),
     libraries: Sequence[str] = tuple(PICTURES),
-    rounds: int = 3,
+    rounds: int = 2,
     moves: int = 9,
 ) -> dict[int, float]:
     """Prints the table, and returns the best peer's median for each size."""

@@ -27,7 +27,7 @@ STAGES = {
 }
 
 
-def main(rounds: int = 3, moves: int = 9) -> None:
+def main(rounds: int = 2, moves: int = 9) -> None:
     seen = defaultdict(list)
     with jupyterlab() as (browser, server):
         notebook = Notebook(browser, server)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
 
 import anywidget
@@ -18,7 +18,8 @@ Scene = dict[str, Any]
 
 def as_live(source: Any, accepts: tuple[type, ...], view: str) -> Live[Any]:
     """The Live that `source` is or has, or a new one holding it."""
-    source = getattr(source, "live", source)
+    if isinstance(source, ipywidgets.Widget):
+        source = getattr(source, "live", source)
     _require(source.value if isinstance(source, Live) else source, accepts, view)
     return source if isinstance(source, Live) else Live(source)
 
@@ -26,7 +27,9 @@ def as_live(source: Any, accepts: tuple[type, ...], view: str) -> Live[Any]:
 def _require(value: Any, accepts: tuple[type, ...], view: str) -> None:
     if not isinstance(value, accepts):
         kinds = " or ".join(kind.__name__ for kind in accepts)
-        raise TypeError(f"{view} shows a {kinds}, not a {type(value).__name__}.")
+        is_data = isinstance(value, Mapping) or hasattr(value, "shape")
+        hint = " Make one from your data first, directly or with from_table." * is_data
+        raise TypeError(f"{view} shows a {kinds}, not a {type(value).__name__}.{hint}")
 
 
 def _as_text(scene: Scene, _view: Any) -> str:

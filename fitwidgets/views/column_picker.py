@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from fitwidgets.funnel import Funnel
 from fitwidgets.live import Live
 from fitwidgets.regression import Regression
 from fitwidgets.tables import describe_columns
+from fitwidgets.tables.sources import open_source
 from fitwidgets.views import assets, fields
 from fitwidgets.views.base import Scene, View
 
@@ -37,28 +39,38 @@ class ColumnPicker(View):
         users: str | None = None,
         success: Any = None,
     ) -> None:
+        find = open_source(table).find
+        x, y, outcome, users = (None if n is None else find(n) for n in (x, y, outcome, users))
         self._table, self._outcome = table, outcome
         self._counting = {"users": users, "success": success}
         self._kinds = describe_columns(table)
         if outcome is None:
             if by is not None:
                 raise TypeError("A grouping needs an outcome column too: add outcome=.")
-            x = x or self._first(("number", "date"), y, "x")
-            self._chosen = [x, y or self._first(("number",), x, "y")]
+            self._chosen = [x, y] if x and y else self._first_pair(x, y)
         else:
             by = by or self._groupings(prefer="text")[0]
-            self._chosen = [by] if isinstance(by, str) else list(by)
+            self._chosen = [find(name) for name in ([by] if isinstance(by, str) else by)]
         self._lists = max(2, len(self._chosen))
         # Undo and Reset bring back earlier funnels, and the lists must then go back too.
         self._made: list[tuple[weakref.ref[Funnel], list[str]]] = []
         super().__init__(Live(self._build(self._chosen)))
 
-    def _first(self, kinds: tuple[str, ...], other: str | None, role: str) -> str:
-        for name in self._of_kind(kinds):
-            if name != other:
-                return name
-        found = ", ".join(f"{name} ({kind})" for name, kind in list(self._kinds.items())[:30])
-        raise ValueError(f"The table has no column of numbers left for {role}. It has: {found}.")
+    def _first_pair(self, x: str | None, y: str | None) -> list[str]:
+        """The leftmost columns that can be fitted, passing over constant and empty ones."""
+        xs, ys = (
+            [x] if x else self._of_kind(("number", "date")),
+            [y] if y else self._of_kind(("number",)),
+        )
+        pairs = [[across, up] for across in xs[:8] for up in ys[:8] if across != up]
+        if not pairs:
+            found = ", ".join(f"{name} ({kind})" for name, kind in list(self._kinds.items())[:30])
+            raise ValueError(f"A fit needs two columns of numbers. The table has: {found}.")
+        for pair in pairs:
+            with suppress(ValueError):
+                if self._build(pair).spectrum.constant:
+                    return pair
+        return pairs[0]
 
     def _of_kind(self, kinds: tuple[str, ...]) -> list[str]:
         return [name for name, kind in self._kinds.items() if kind in kinds]

@@ -113,7 +113,7 @@ class _Overlay(View):
             reach = max(float(residuals.max()), -float(residuals.min()))
             axis = self._steady["residual"].fit(-reach, reach, 0.08, self._held)
             picture.add_residual_panel(residuals, axis, _BELOW)
-            panel = {"band": _BELOW, **axis.titled_ticks("residual", 4)}
+            panel = {"band": _BELOW, **axis.titled_ticks("residual", 5)}
         self._figure.show(picture.strokes, _dot_size(len(fit.y)))
 
         marks = [] if self._residual_style == "none" else picture.residual_marks(residuals)

@@ -133,3 +133,10 @@ def test_columns_can_be_chosen_from_a_table():
     act(picker, "choose", place=0, value="year")
     act(funnels.editor, "undo")
     assert [field["value"] for field in picker.scene["fields"]] == ["species", "island"]
+
+
+def test_the_picker_finds_columns_as_people_name_them():
+    table = {"Year": [2024] * 3, "Age": [1, 2, 3], "Spend": [2, 5, 4], "Won": [0, 1, 1]}
+    for names in ({}, {"x": "age", "y": "SPEND"}):
+        assert fw.ColumnPicker(table, **names).live.value.names == ("Age", "Spend")
+    assert "Won" not in fw.ColumnPicker(table, outcome="won").scene["fields"][0]["options"]
