@@ -141,6 +141,12 @@ def test_fitwidgets_lab_opens_the_first_lesson_ready_to_drag(browser, tmp_path):
         notebook.command("notebook:run-all-cells")
         output = notebook.page.locator(".fw-panel").first
         expect(readout(output, "R²")).to_have_text("0")
+        # JupyterLab scrolls as each output arrives, taking the handle from under the mouse.
+        expect(notebook.page.locator(".jp-InputPrompt", has_text="[*]")).to_have_count(0)
+        expect(notebook.page.locator(".fw-layered")).to_have_count(3)
+        notebook.page.wait_for_timeout(2000)
+        slider(output, "My line, right end").hover()
+        notebook.page.wait_for_timeout(500)
         drag(notebook.page, slider(output, "My line, right end"), 0, -40)
         in_python = notebook.python("round(lab.live.value.my_spectrum.r2, 3)")
         expect(readout(output, "R²")).to_have_text(f"{in_python:.3f}")
