@@ -54,8 +54,7 @@ class View(anywidget.AnyWidget):
         self.live = as_live(source, self.accepts, type(self).__name__)
         self._acknowledged = 0
         self._acting = False
-        self._drawn = self._draw(self.live.value)
-        super().__init__(scene=self._finished(""))
+        super().__init__(scene=self._finished(self._draw(self.live.value), ""))
         self.on_msg(lambda view, gesture, _buffers: view._perform(gesture))
         self._stop_observing = self.live.observe(self._follow)
 
@@ -75,15 +74,13 @@ class View(anywidget.AnyWidget):
     def _redraw(self, error: str = "") -> None:
         try:
             _require(self.live.value, self.accepts, type(self).__name__)
-            self._drawn = self._draw(self.live.value)
-            self.scene = self._finished(error)
+            self.scene = self._finished(self._draw(self.live.value), error)
         except Exception as failure:
             # The old picture would pass for the new value, so only the reason is shown.
-            self._drawn = {"blank": True, "summary": ""}
-            self.scene = self._finished(_explain(failure))
+            self.scene = self._finished({"blank": True, "summary": ""}, _explain(failure))
 
-    def _finished(self, error: str) -> Scene:
-        return {**self._drawn, "ack": self._acknowledged, "error": error}
+    def _finished(self, drawn: Scene, error: str) -> Scene:
+        return {**drawn, "ack": self._acknowledged, "error": error}
 
     @traitlets.observe("gesture")
     def _gesture_changed(self, change: Any) -> None:

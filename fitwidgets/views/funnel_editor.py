@@ -9,13 +9,13 @@ from fitwidgets.funnel import Funnel
 from fitwidgets.funnel_draft import FunnelDraft
 from fitwidgets.views import assets, fields, funnel_blocks
 from fitwidgets.views.axes import Axis
-from fitwidgets.views.base import Scene, View, as_live
-from fitwidgets.views.history import History
+from fitwidgets.views.base import Scene, as_live
+from fitwidgets.views.history import UndoableView
 
 _MOST_GROUPS_TO_UNDO = 10_000
 
 
-class FunnelEditor(View):
+class FunnelEditor(UndoableView):
     """Each group is a block: its width is its share of users, and its fill is its rate.
 
     `hold_rate` starts with the overall rate held, as in Heap's examples. `presets=False` leaves
@@ -33,10 +33,9 @@ class FunnelEditor(View):
         self._draft = FunnelDraft(live.value)
         self._axis = Axis(0.0, 1.0)
         self._notice = ""
-        self._history = History(
+        super().__init__(
             live, lambda old: isinstance(old, Funnel) and len(old.names) <= _MOST_GROUPS_TO_UNDO
         )
-        super().__init__(live)
 
     def _draw(self, funnel: Funnel) -> Scene:
         wanted = funnel_blocks.rate_axis(funnel)
@@ -74,7 +73,7 @@ class FunnelEditor(View):
                 * self._offers_presets,
                 fields.check("hold", "Hold the overall rate", self._hold),
                 fields.button("add", "Add group"),
-                fields.button("undo", "Undo", enabled=bool(self._history)),
+                self._undo_button(),
                 fields.button("reset", "Reset"),
             ],
             "caption": text.sentences(
@@ -150,14 +149,6 @@ class FunnelEditor(View):
 
     def _on_hold(self, value: bool) -> None:
         self._hold = value
-
-    def _on_undo(self) -> None:
-        self._history.undo()
-
-    def close(self) -> None:
-        if hasattr(self, "_history"):
-            self._history.close()
-        super().close()
 
 
 def default_funnel(source: Any) -> Any:

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from fitwidgets.live import Live
+from fitwidgets.views import fields
+from fitwidgets.views.base import View
 
 
 class History:
@@ -36,3 +38,23 @@ class History:
         if self._earlier:
             self._current, self._cause = self._earlier.pop(), None
             self._live.value = self._current
+
+
+class UndoableView(View):
+    """A view with an Undo button, for the values that `worth_keeping` accepts."""
+
+    def __init__(self, live: Live[Any], worth_keeping: Callable[[Any], bool]) -> None:
+        # It observes before the view does, so that the button is up to date when it is drawn.
+        self._history = History(live, worth_keeping)
+        super().__init__(live)
+
+    def _undo_button(self) -> fields.Field:
+        return fields.button("undo", "Undo", enabled=bool(self._history))
+
+    def _on_undo(self) -> None:
+        self._history.undo()
+
+    def close(self) -> None:
+        if hasattr(self, "_history"):
+            self._history.close()
+        super().close()

@@ -13,8 +13,8 @@ from fitwidgets.regression import MY_LINE, Regression
 from fitwidgets.simulation import Simulation
 from fitwidgets.views import assets, fields
 from fitwidgets.views.axes import Axis
-from fitwidgets.views.base import Panel, Scene, View, as_live
-from fitwidgets.views.history import History
+from fitwidgets.views.base import Panel, Scene, as_live
+from fitwidgets.views.history import UndoableView
 from fitwidgets.views.regression_picture import Band, Picture, SteadyAxis, x_ticks
 from fitwidgets.views.regression_strokes import StrokeFigure
 from fitwidgets.views.roles import visible_models
@@ -73,7 +73,7 @@ def _is_editable(value: Any) -> bool:
     return isinstance(value, Regression) and _is_small(value) and value.x.dtype.kind == "f"
 
 
-class _Overlay(View):
+class _Overlay(UndoableView):
     """Everything around the bqplot figure: axes, labels, handles, numbers and tools."""
 
     accepts = (Regression, Simulation)
@@ -86,8 +86,7 @@ class _Overlay(View):
         self._residual_style, self._residual_panel = residuals, panel
         self._steady = {name: SteadyAxis() for name in ("x", "y", "residual")}
         self._just_edited = False
-        self._history = History(live, _is_editable)
-        super().__init__(live)
+        super().__init__(live, _is_editable)
 
     def _redraw(self, error: str = "") -> None:
         super()._redraw(error)
@@ -175,7 +174,7 @@ class _Overlay(View):
             fields.check("residual_plot", "Residual plot", self._residual_panel),
         ]
         if _is_editable(value):
-            tools.append(fields.button("undo", "Undo", enabled=bool(self._history)))
+            tools.append(self._undo_button())
         elif isinstance(value, Simulation) and _is_small(value):
             tools.append(fields.button("edit_points", "Edit points"))
         if _is_editable(value) or value.my_line:
@@ -194,9 +193,6 @@ class _Overlay(View):
     def _on_edit_points(self) -> None:
         # Once its points are moved by hand, a sample no longer follows the simulation's settings.
         self.live.value = _fit_of(self.live.value)
-
-    def _on_undo(self) -> None:
-        self._history.undo()
 
     def _on_my_line(self, value: bool) -> None:
         current = self.live.value
@@ -248,11 +244,6 @@ class _Overlay(View):
             new = new.replace(my_line=old.my_line_at(np.array(new.extent)))
         self._just_edited = True
         self.live.value = new
-
-    def close(self) -> None:
-        if hasattr(self, "_history"):
-            self._history.close()
-        super().close()
 
 
 def _dot_size(n: int) -> float:

@@ -46,14 +46,15 @@ class SweepPlot(View):
     def _choose(self, over: str) -> None:
         self._sweep: Sweep = SWEEPS[over]()
         self._panels: list[_Panel] = []
-        self._panels_for: object = None
+        self._drawn_rows: list[Scores] = []
+        self._drawn_roles: dict[str, str] = {}
 
     def _draw(self, sim: Simulation) -> Scene:
         along = self._sweep
         rows = along.rows(sim)
         roles = self._roles(sim, next((row for row in rows if row), {}))
-        if self._panels_for != (id(rows), roles):
-            self._rows, self._panels_for = rows, (id(rows), roles)
+        if rows is not self._drawn_rows or roles != self._drawn_roles:
+            self._drawn_rows, self._drawn_roles = rows, roles
             self._panels = [self._panel(measure, rows, roles) for measure in _MEASURES]
         here, setting = along.at(sim), along.read(sim)
         scores = [
