@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-from fitwidgets import checks
+from fitwidgets.core import checks
 
 NAMES = ("slider", "stages", "gestures", "slow_link", "fitting", "page_start", "ranking", "scaling")
 

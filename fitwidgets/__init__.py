@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import Any
 
 from fitwidgets import metrics
-from fitwidgets.funnel import Funnel
-from fitwidgets.live import Live
+from fitwidgets.core.live import Live
+from fitwidgets.funnel.groups import Funnel
 from fitwidgets.metrics import Spectrum
-from fitwidgets.regression import Regression
-from fitwidgets.simulation import Simulation
+from fitwidgets.regression.fit import Regression
+from fitwidgets.regression.simulation import Simulation
 
 __version__ = "0.1.0"
 
@@ -29,7 +29,7 @@ _LAZY = {
     "SpectrumBar": "views.spectrum_bar",
     "SweepPlot": "views.sweep_plot",
     "read_table": "tables",
-    "rank_groupings": "ranking",
+    "rank_groupings": "funnel.ranking",
 }
 _SUBMODULES = ("datasets", "presets")
 

@@ -7,7 +7,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from fitwidgets import __version__, classroom
+from fitwidgets import __version__
+from fitwidgets.classroom import lessons
 from fitwidgets.export import command as export
 
 
@@ -44,11 +45,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:
         if options.command == "lab":
-            print(classroom.copy_lessons(options.folder), flush=True)
+            print(lessons.copy_lessons(options.folder), flush=True)
             if not options.copy_only:
-                classroom.start_jupyterlab(options.folder, others)
+                lessons.start_jupyterlab(options.folder, others)
         elif options.command == "links":
-            print(classroom.binder_links(options.repository, options.ref))
+            print(lessons.binder_links(options.repository, options.ref))
         else:
             export.run(options)
     except (ValueError, OSError) as error:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from fitwidgets.frozen import Value
+from fitwidgets.core.frozen import Value
 from fitwidgets.metrics import Spectrum
 
 MAX_MODELS = 24

@@ -9,8 +9,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fitwidgets import checks
-from fitwidgets.checks import Floats
+from fitwidgets.core import checks
+from fitwidgets.core.checks import Floats
 
 Loss = Literal["squared", "log"]
 

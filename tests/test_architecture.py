@@ -9,11 +9,11 @@ import fitwidgets as fw
 
 PACKAGE = Path(fw.__file__).parent
 LAYERS = [
-    {"checks", "limits", "frozen"},
+    {"core"},
     {"metrics"},
-    {"polynomial", "chance", "text", "tables"},
-    {"regression", "simulation", "funnel", "funnel_draft", "sweep", "comparison", "ranking"},
-    {"live", "presets", "datasets"},
+    {"text", "tables"},
+    {"regression", "funnel", "comparison"},
+    {"presets", "datasets"},
     {"views"},
     {"export", "classroom"},
     {"cli", "__main__"},

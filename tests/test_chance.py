@@ -5,7 +5,8 @@ import mpmath
 import numpy as np
 import pytest
 
-from fitwidgets import chance, metrics
+from fitwidgets import metrics
+from fitwidgets.funnel import chance
 
 
 def expected_gain(sizes, converted):

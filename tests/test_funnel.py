@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import fitwidgets as fw
-from fitwidgets.funnel_draft import FunnelDraft
+from fitwidgets.funnel.draft import FunnelDraft
 
 
 def funnel(*counts, **more):

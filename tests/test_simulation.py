@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import fitwidgets as fw
-from fitwidgets import sweep
 from fitwidgets.presets import WHITE_NARROW, WHITE_WIDE
+from fitwidgets.regression import sweep
 
 
 @pytest.mark.parametrize(

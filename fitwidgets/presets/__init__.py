@@ -12,10 +12,10 @@ from importlib.resources import files
 
 import numpy as np
 
-from fitwidgets.checks import Floats
-from fitwidgets.funnel import Funnel
-from fitwidgets.regression import Regression, TrueFunction
-from fitwidgets.simulation import Simulation
+from fitwidgets.core.checks import Floats
+from fitwidgets.funnel.groups import Funnel
+from fitwidgets.regression.fit import Regression, TrueFunction
+from fitwidgets.regression.simulation import Simulation
 
 
 def straight(x: Floats) -> Floats:

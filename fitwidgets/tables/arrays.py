@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fitwidgets import checks
+from fitwidgets.core import checks
 from fitwidgets.tables.column import Coder, Codes, Column
 from fitwidgets.tables.labels import label
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from fitwidgets.limits import MAX_USERS
+from fitwidgets.core.limits import MAX_USERS
 from fitwidgets.tables.memory import MemoryCounter
 from fitwidgets.tables.sources import InEngine, InMemory, Source, open_source
 

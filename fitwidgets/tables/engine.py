@@ -9,7 +9,7 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 
-from fitwidgets.limits import MAX_GROUPS, MAX_USERS
+from fitwidgets.core.limits import MAX_GROUPS, MAX_USERS
 from fitwidgets.tables import outcomes
 from fitwidgets.tables.arrays import to_column
 from fitwidgets.tables.limits import MAX_OUTCOME_VALUES

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fitwidgets.checks import Ints
+from fitwidgets.core.checks import Ints
 from fitwidgets.tables import labels, outcomes
 from fitwidgets.tables.column import Codes
 from fitwidgets.tables.sources import InMemory

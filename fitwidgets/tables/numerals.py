@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from fitwidgets.checks import Floats
+from fitwidgets.core.checks import Floats
 from fitwidgets.tables.spelling import NO_MEASURE, AmbiguousError, Spelling, UnreadableError
 
 _UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|USD|EUR|GBP|CHF)"

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fitwidgets.checks import Floats
-from fitwidgets.limits import MAX_USERS
+from fitwidgets.core.checks import Floats
+from fitwidgets.core.limits import MAX_USERS
 from fitwidgets.tables.column import Column
 from fitwidgets.tables.labels import label, labels
 from fitwidgets.tables.limits import MAX_OUTCOME_VALUES

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fitwidgets import checks
-from fitwidgets.limits import MAX_POINTS
+from fitwidgets.core import checks
+from fitwidgets.core.limits import MAX_POINTS
 from fitwidgets.tables.column import Column
 from fitwidgets.tables.outcomes import checked_counts
 from fitwidgets.tables.sources import InEngine, InMemory, open_source

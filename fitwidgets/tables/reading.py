@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import IO
 
-from fitwidgets import checks
+from fitwidgets.core import checks
 from fitwidgets.tables import delimited, workbook
 from fitwidgets.tables.layout import build_table
 from fitwidgets.tables.limits import MAX_FILE_BYTES, too_large

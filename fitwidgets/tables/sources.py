@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sized
 from dataclasses import dataclass
 from typing import Any
 
-from fitwidgets import checks
+from fitwidgets.core import checks
 from fitwidgets.tables.arrays import to_column
 from fitwidgets.tables.column import Column, Kind
 from fitwidgets.tables.table import Table

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fitwidgets import checks
+from fitwidgets.core import checks
 from fitwidgets.tables.column import Column
 
 

@@ -9,8 +9,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from fitwidgets.checks import Ints
-from fitwidgets.limits import MAX_GROUPS
+from fitwidgets.core.checks import Ints
+from fitwidgets.core.limits import MAX_GROUPS
 from fitwidgets.tables import labels
 from fitwidgets.tables.column import Codes, Column, factorize
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from fitwidgets import checks
+from fitwidgets.core import checks
 from fitwidgets.tables.labels import label
 from fitwidgets.tables.limits import MAX_FILE_BYTES, require_within_limits, too_large
 

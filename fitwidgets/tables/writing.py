@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from fitwidgets import checks
+from fitwidgets.core import checks
 from fitwidgets.tables.escaping import escape
 from fitwidgets.tables.labels import label, labels
 from fitwidgets.tables.letter_case import KEEP_APART, clashes

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fitwidgets import text
-from fitwidgets.checks import Floats
+from fitwidgets.core.checks import Floats
 
 Ticks = list[tuple[float, str]]
 

@@ -10,7 +10,7 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from fitwidgets.live import Gesture, Live
+from fitwidgets.core.live import Gesture, Live
 from fitwidgets.views import assets
 
 Scene = dict[str, Any]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from fitwidgets import text
-from fitwidgets.simulation import Simulation
+from fitwidgets.regression.simulation import Simulation
 from fitwidgets.views import assets
 from fitwidgets.views.base import Scene, View
 from fitwidgets.views.roles import visible_models

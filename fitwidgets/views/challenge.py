@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from fitwidgets import checks
+from fitwidgets.core import checks
 from fitwidgets.views import assets
 from fitwidgets.views.base import Scene, View, as_live
 from fitwidgets.views.goals import GOALS, Goal

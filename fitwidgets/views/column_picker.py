@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from fitwidgets.funnel import Funnel
-from fitwidgets.live import Live
-from fitwidgets.regression import Regression
+from fitwidgets.core.live import Live
+from fitwidgets.funnel.groups import Funnel
+from fitwidgets.regression.fit import Regression
 from fitwidgets.tables import describe_columns
 from fitwidgets.tables.sources import open_source
 from fitwidgets.views import assets, fields

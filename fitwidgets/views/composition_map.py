@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from fitwidgets import metrics, text
-from fitwidgets.funnel import Funnel
-from fitwidgets.funnel_draft import FunnelDraft
+from fitwidgets.funnel.draft import FunnelDraft
+from fitwidgets.funnel.groups import Funnel
 from fitwidgets.views import assets, fields
 from fitwidgets.views.axes import Axis, polyline
 from fitwidgets.views.base import Scene, View, as_live

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from fitwidgets import checks
-from fitwidgets.funnel import Funnel
-from fitwidgets.regression import Regression
-from fitwidgets.simulation import Simulation
+from fitwidgets.core import checks
+from fitwidgets.funnel.groups import Funnel
+from fitwidgets.regression.fit import Regression
+from fitwidgets.regression.simulation import Simulation
 from fitwidgets.views import assets, fields
 from fitwidgets.views.base import Scene, View, as_live
 from fitwidgets.views.settings import SETTINGS

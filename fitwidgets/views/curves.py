@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from fitwidgets.checks import Floats
+from fitwidgets.core.checks import Floats
 from fitwidgets.views.axes import Axis, LogAxis, polyline
 from fitwidgets.views.base import Scene
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fitwidgets import text
-from fitwidgets.funnel import Funnel
+from fitwidgets.funnel.groups import Funnel
 from fitwidgets.views import fields
 from fitwidgets.views.axes import Axis, polyline
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from fitwidgets import funnel_draft, presets, text
-from fitwidgets.funnel import Funnel
-from fitwidgets.funnel_draft import FunnelDraft
+from fitwidgets import presets, text
+from fitwidgets.funnel import draft as funnel_draft
+from fitwidgets.funnel.draft import FunnelDraft
+from fitwidgets.funnel.groups import Funnel
 from fitwidgets.views import assets, fields, funnel_blocks
 from fitwidgets.views.axes import Axis
 from fitwidgets.views.base import Scene, as_live

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fitwidgets import sweep, text
-from fitwidgets.funnel import Funnel
-from fitwidgets.regression import Regression
-from fitwidgets.simulation import Simulation
+from fitwidgets import text
+from fitwidgets.funnel.groups import Funnel
+from fitwidgets.regression import sweep
+from fitwidgets.regression.fit import Regression
+from fitwidgets.regression.simulation import Simulation
 
 
 class Goal(NamedTuple):

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from fitwidgets import checks, text
-from fitwidgets.funnel import Funnel
-from fitwidgets.live import Live
-from fitwidgets.ranking import Grouping, Ranking, rank_groupings
+from fitwidgets import text
+from fitwidgets.core import checks
+from fitwidgets.core.live import Live
+from fitwidgets.funnel.groups import Funnel
+from fitwidgets.funnel.ranking import Grouping, Ranking, rank_groupings
 from fitwidgets.views import assets, fields
 from fitwidgets.views.base import Panel, Scene, View, as_live
 from fitwidgets.views.funnel_editor import FunnelEditor

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from fitwidgets.live import Live
+from fitwidgets.core.live import Live
 from fitwidgets.views import fields
 from fitwidgets.views.base import View
 

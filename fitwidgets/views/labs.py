@@ -8,10 +8,10 @@ from typing import Any
 import ipywidgets
 
 from fitwidgets import presets
-from fitwidgets.funnel import Funnel
-from fitwidgets.live import Live
-from fitwidgets.regression import Regression
-from fitwidgets.simulation import Simulation
+from fitwidgets.core.live import Live
+from fitwidgets.funnel.groups import Funnel
+from fitwidgets.regression.fit import Regression
+from fitwidgets.regression.simulation import Simulation
 from fitwidgets.views.base import Panel, as_live
 from fitwidgets.views.column_picker import ColumnPicker
 from fitwidgets.views.controls import Controls

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fitwidgets import metrics, text
-from fitwidgets.funnel import Funnel
+from fitwidgets.funnel.groups import Funnel
 from fitwidgets.views import assets, curves, fields
 from fitwidgets.views.axes import Axis, round_step
 from fitwidgets.views.base import Scene, View, as_live

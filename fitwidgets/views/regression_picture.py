@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fitwidgets.checks import Floats
-from fitwidgets.regression import MY_LINE, Regression, true_values
+from fitwidgets.core.checks import Floats
+from fitwidgets.regression.fit import MY_LINE, Regression, true_values
 from fitwidgets.views.axes import Axis
 from fitwidgets.views.regression_strokes import Stroke, clipped, dots
 from fitwidgets.views.thinning import thin

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from fitwidgets import checks, metrics, text
-from fitwidgets.live import Live
-from fitwidgets.regression import MY_LINE, Regression
-from fitwidgets.simulation import Simulation
+from fitwidgets import metrics, text
+from fitwidgets.core import checks
+from fitwidgets.core.live import Live
+from fitwidgets.regression.fit import MY_LINE, Regression
+from fitwidgets.regression.simulation import Simulation
 from fitwidgets.views import assets, fields
 from fitwidgets.views.axes import Axis
 from fitwidgets.views.base import Panel, Scene, as_live

@@ -11,7 +11,7 @@ import numpy as np
 import traitlets
 from bqplot.traits import array_to_json
 
-from fitwidgets.checks import Floats
+from fitwidgets.core.checks import Floats
 
 Stroke = tuple[Floats, Floats]
 # style.css gives each of these its colour and dashes, by its place in the list.

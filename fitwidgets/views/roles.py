@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from fitwidgets.funnel import MY_RATE
+from fitwidgets.funnel.groups import MY_RATE
 from fitwidgets.metrics import Spectrum
-from fitwidgets.regression import MY_LINE
+from fitwidgets.regression.fit import MY_LINE
 
 
 def visible_models(value: Any, hidden: frozenset[str]) -> dict[str, tuple[Spectrum, str]]:

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from fitwidgets import presets
-from fitwidgets.frozen import same
-from fitwidgets.funnel import Funnel
-from fitwidgets.regression import Regression, true_values
-from fitwidgets.simulation import Simulation
+from fitwidgets.core.frozen import same
+from fitwidgets.funnel.groups import Funnel
+from fitwidgets.regression.fit import Regression, true_values
+from fitwidgets.regression.simulation import Simulation
 from fitwidgets.views import fields
 from fitwidgets.views.fields import Field
 

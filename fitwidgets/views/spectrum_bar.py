@@ -11,10 +11,10 @@ import numpy as np
 
 from fitwidgets import text
 from fitwidgets.comparison import Comparison
-from fitwidgets.funnel import Funnel
+from fitwidgets.funnel.groups import Funnel
 from fitwidgets.metrics import Spectrum
-from fitwidgets.regression import Regression
-from fitwidgets.simulation import Simulation
+from fitwidgets.regression.fit import Regression
+from fitwidgets.regression.simulation import Simulation
 from fitwidgets.views import assets, fields
 from fitwidgets.views.axes import Axis, round_step
 from fitwidgets.views.base import Scene, View

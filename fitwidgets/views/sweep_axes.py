@@ -8,11 +8,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from fitwidgets import sweep, text
-from fitwidgets.checks import Floats
-from fitwidgets.frozen import same
-from fitwidgets.simulation import Simulation
-from fitwidgets.sweep import Scores
+from fitwidgets import text
+from fitwidgets.core.checks import Floats
+from fitwidgets.core.frozen import same
+from fitwidgets.regression import sweep
+from fitwidgets.regression.simulation import Simulation
+from fitwidgets.regression.sweep import Scores
 from fitwidgets.views.axes import Axis, LogAxis, Ticks
 from fitwidgets.views.settings import range_end
 

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fitwidgets import checks, text
-from fitwidgets.checks import Floats
-from fitwidgets.simulation import Simulation
-from fitwidgets.sweep import Scores
+from fitwidgets import text
+from fitwidgets.core import checks
+from fitwidgets.core.checks import Floats
+from fitwidgets.regression.simulation import Simulation
+from fitwidgets.regression.sweep import Scores
 from fitwidgets.views import assets, curves, fields
 from fitwidgets.views.axes import Axis, LogAxis
 from fitwidgets.views.base import Scene, View

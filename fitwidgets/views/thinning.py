@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from fitwidgets.checks import Floats
+from fitwidgets.core.checks import Floats
 
 DRAW_ALL_UP_TO = 1000
 SAMPLE = 400

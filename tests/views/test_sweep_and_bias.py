@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 import fitwidgets as fw
-from fitwidgets import sweep, text
+from fitwidgets import text
 from fitwidgets.presets import WHITE_WIDE
+from fitwidgets.regression import sweep
 from tests.views.gestures import act
 
 

@@ -6,8 +6,8 @@ import dataclasses
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from fitwidgets import checks
-from fitwidgets.frozen import Value
+from fitwidgets.core import checks
+from fitwidgets.core.frozen import Value
 
 Held = TypeVar("Held")
 

@@ -13,7 +13,7 @@ BINDER = "https://mybinder.org"
 
 def lessons() -> list[Path]:
     # A wheel holds the lessons inside the package; a checkout, beside it.
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     folder = package / "lessons" if (package / "lessons").is_dir() else package.parent / "lessons"
     return sorted(folder.glob("*.ipynb"))
 

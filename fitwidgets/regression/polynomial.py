@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from fitwidgets.checks import Floats
+from fitwidgets.core.checks import Floats
 
 # How far rounding errors may have been magnified before they must be cleaned out.
 _TOLERABLE_GROWTH = 1e4

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from fitwidgets.checks import Floats, Ints
-from fitwidgets.funnel import Funnel
+from fitwidgets.core.checks import Floats, Ints
+from fitwidgets.funnel.groups import Funnel
 
 
 class FunnelDraft:

@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from tqdm import tqdm
 
-from fitwidgets import chance, checks, metrics, text
-from fitwidgets.frozen import Frozen
-from fitwidgets.funnel import Funnel
+from fitwidgets import metrics, text
+from fitwidgets.core import checks
+from fitwidgets.core.frozen import Frozen
+from fitwidgets.funnel import chance
+from fitwidgets.funnel.groups import Funnel
 from fitwidgets.tables import labels
 from fitwidgets.tables.counting import find_grouping, open_counter
 from fitwidgets.tables.sources import open_source

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from fitwidgets import metrics
-from fitwidgets.checks import Floats
+from fitwidgets.core.checks import Floats
 from fitwidgets.metrics import Spectrum
-from fitwidgets.regression import model_name
-from fitwidgets.simulation import Simulation
+from fitwidgets.regression.fit import model_name
+from fitwidgets.regression.simulation import Simulation
 
 MOST_GRID_POINTS = 2000
 Scores = dict[str, Spectrum]

@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from fitwidgets import checks, metrics
-from fitwidgets.chance import expected_gain
-from fitwidgets.checks import Floats, Ints
-from fitwidgets.frozen import Value
-from fitwidgets.limits import MAX_GROUPS, MAX_USERS
+from fitwidgets import metrics
+from fitwidgets.core import checks
+from fitwidgets.core.checks import Floats, Ints
+from fitwidgets.core.frozen import Value
+from fitwidgets.core.limits import MAX_GROUPS, MAX_USERS
+from fitwidgets.funnel.chance import expected_gain
 from fitwidgets.metrics import Spectrum
 
 BY_GROUP = "by group"

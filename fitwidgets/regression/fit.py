@@ -9,12 +9,13 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fitwidgets import checks, metrics
-from fitwidgets.checks import Floats
-from fitwidgets.frozen import Value
-from fitwidgets.limits import MAX_DEGREE, MAX_POINTS
+from fitwidgets import metrics
+from fitwidgets.core import checks
+from fitwidgets.core.checks import Floats
+from fitwidgets.core.frozen import Value
+from fitwidgets.core.limits import MAX_DEGREE, MAX_POINTS
 from fitwidgets.metrics import Spectrum
-from fitwidgets.polynomial import PolynomialBasis
+from fitwidgets.regression.polynomial import PolynomialBasis
 
 TrueFunction = Callable[[Any], Any]
 MY_LINE = "my line"

@@ -10,12 +10,13 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fitwidgets import checks, limits, metrics
-from fitwidgets.checks import Floats
-from fitwidgets.frozen import Value
+from fitwidgets import metrics
+from fitwidgets.core import checks, limits
+from fitwidgets.core.checks import Floats
+from fitwidgets.core.frozen import Value
 from fitwidgets.metrics import Spectrum
-from fitwidgets.polynomial import PolynomialBasis
-from fitwidgets.regression import Regression, TrueFunction, finite_true_values
+from fitwidgets.regression.fit import Regression, TrueFunction, finite_true_values
+from fitwidgets.regression.polynomial import PolynomialBasis
 
 _SEEDS = 2**32
 _LARGEST = 1e90

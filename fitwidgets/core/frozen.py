@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from fitwidgets import checks
+from fitwidgets.core import checks
 
 
 class Frozen:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from fitwidgets import metrics
-from fitwidgets.checks import Floats, Ints
+from fitwidgets.core.checks import Floats, Ints
 
 _SIZES_AT_ONCE = 2_000
 _SHUFFLED_GROUPS = 2_000_000

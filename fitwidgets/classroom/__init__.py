@@ -1,0 +1,1 @@
+"""Lessons, and what students do with them."""

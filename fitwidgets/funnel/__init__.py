@@ -1,0 +1,1 @@
+"""Yes/no outcomes in groups, and their mathematics."""

@@ -1,0 +1,1 @@
+"""Least-squares values and their mathematics."""
