@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from fitwidgets.core.frozen import Value
 from fitwidgets.metrics import Spectrum
 
 MAX_MODELS = 24
+
+_SCALES = {None: "y", "log": "the logarithm of y", "sqrt": "the square root of y"}
+
+
+def require_one_scale(spectra: Iterable[Spectrum]) -> None:
+    """Refuses scores that would look comparable on one bar and are not."""
+    kinds = dict.fromkeys((spectrum.loss, spectrum.y_transform) for spectrum in spectra)
+    if len({loss for loss, _ in kinds}) > 1:
+        raise ValueError("R² and pseudo-R² measure different losses. Give each its own bar.")
+    if len(kinds) > 1:
+        one, other, *_ = (_SCALES[transform] for _, transform in kinds)
+        raise ValueError(
+            f"One model predicts {one} and another {other}. R² on different scales of y "
+            "cannot be compared, so give each its own bar."
+        )
 
 
 class Comparison(Value):
@@ -29,8 +44,7 @@ class Comparison(Value):
                     f"{name!r} must be a Spectrum, Regression, Simulation or Funnel, "
                     f"not a {type(spectrum).__name__}."
                 )
-        if len({spectrum.loss for spectrum in spectra.values()}) > 1:
-            raise ValueError("R² and pseudo-R² measure different losses. Give each its own bar.")
+        require_one_scale(spectra.values())
         self._store(models=spectra, spectrum=next(iter(spectra.values())))
 
     def __repr__(self) -> str:

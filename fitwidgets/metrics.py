@@ -23,7 +23,8 @@ class Spectrum:
 
     `loss` is "squared" for squared error or "log" for negative log-likelihood. `true_source`
     says where the true loss came from. Squared errors are in multiples of `unit`², which is 1
-    unless they would not fit in a float.
+    unless they would not fit in a float. `y_transform` is the scale that y was scored on: None,
+    "log" or "sqrt". `reason` explains a model's loss that is infinite or NaN, and allows one.
 
     >>> spectrum = Spectrum(constant=4.0, model=1.5, true=1.0)
     >>> spectrum.r2, spectrum.r2_true, round(spectrum.e2, 3), spectrum.e2_ratio
@@ -37,17 +38,34 @@ class Spectrum:
     loss: Loss = "squared"
     true_source: str = ""
     unit: float = 1.0
+    y_transform: str | None = None
+    reason: str = ""
 
     def __post_init__(self) -> None:
         checks.one_of("loss", self.loss, ("squared", "log"))
+        if self.y_transform is not None:
+            checks.one_of("y_transform", self.y_transform, ("log", "sqrt"))
         for name in ("constant", "model", "unit", *(() if self.true is None else ("true",))):
-            object.__setattr__(self, name, checks.number(name, getattr(self, name), low=0))
+            given = getattr(self, name)
+            if name == "model" and self.reason and not given < math.inf:
+                given = math.inf if given > 0 else math.nan
+            else:
+                given = checks.number(name, given, low=0)
+            object.__setattr__(self, name, given)
 
     @classmethod
     def from_predictions(
-        cls, y: ArrayLike, predicted: ArrayLike, true: ArrayLike | None = None
+        cls,
+        y: ArrayLike,
+        predicted: ArrayLike,
+        true: ArrayLike | None = None,
+        *,
+        constant: float | None = None,
     ) -> Spectrum:
         """Scores any model's predictions of a number by mean squared error.
+
+        `constant` is the constant model's prediction, by default the mean of y. For held-out
+        rows, give the mean of the training rows.
 
         >>> Spectrum.from_predictions([1, 2, 3], [1, 2, 4]).r2
         0.5
@@ -55,13 +73,24 @@ class Spectrum:
         observed, *models = checks.complete_columns(
             y=y, predicted=predicted, **({} if true is None else {"true": true})
         )
-        return squared_error_spectrum(deviations(observed), *(observed - m for m in models))
+        if constant is None:
+            baseline = deviations(observed)
+        else:
+            baseline = observed - checks.number("constant", constant)
+        return squared_error_spectrum(baseline, *(observed - m for m in models))
 
     @classmethod
     def from_probabilities(
-        cls, y: ArrayLike, predicted: ArrayLike, true: ArrayLike | None = None
+        cls,
+        y: ArrayLike,
+        predicted: ArrayLike,
+        true: ArrayLike | None = None,
+        *,
+        constant: float | None = None,
     ) -> Spectrum:
         """Scores any model's probabilities that y is 1, so that `r2` is McFadden's pseudo-R².
+
+        `constant` is the constant model's probability, by default the share of y that is 1.
 
         >>> round(Spectrum.from_probabilities([1, 0], [0.8, 0.2]).r2, 3)
         0.678
@@ -73,11 +102,12 @@ class Spectrum:
         other = outcome[(outcome != 0) & (outcome != 1)]
         if len(other):
             raise ValueError(f"y must hold only 0 and 1, or False and True, not {other[0]:g}.")
-        losses = [
-            _probability_loss(name, outcome, m) for name, m in zip(named, models, strict=True)
-        ]
-        constant = 0.0 - float(log_likelihood(outcome.sum(), len(outcome), outcome.mean()))
-        return cls(constant, *losses, loss="log")
+        for name, chance in zip(named, models, strict=True):
+            outside = chance[(chance < 0) | (chance > 1)]
+            if len(outside):
+                raise ValueError(f"{name} must hold probabilities from 0 to 1, not {outside[0]:g}.")
+        rate = None if constant is None else checks.number("constant", constant, 0, 1)
+        return log_loss_spectrum(outcome, np.ones(len(outcome)), *models, constant=rate)
 
     @property
     def r2(self) -> float:
@@ -109,10 +139,10 @@ class Spectrum:
     @property
     def note(self) -> str:
         """One plain sentence on anything undefined or off the scale, else empty."""
-        clauses = []
+        clauses = [self.reason] if self.reason and self.constant else []
         if self.constant == 0:
             clauses.append(f"every outcome is the same, so {self.score_name} is undefined")
-        elif self.model > self.constant:
+        elif self.model > self.constant and not self.reason:
             clauses.append(f"the model loses to the constant, so {self.score_name} is negative")
         if self.true is not None:
             if self.constant <= self.true:
@@ -122,7 +152,8 @@ class Spectrum:
                 )
             elif self.model < self.true:
                 clauses.append(
-                    "the model beats the true one by fitting this sample's noise, so E² is negative"
+                    "the model beats the true one on this sample only, by matching some of its "
+                    "noise, so E² is negative"
                 )
             if self.true == 0:
                 clauses.append("there is no noise, so the first E² is undefined")
@@ -159,13 +190,16 @@ def rmse(y: ArrayLike, predicted: ArrayLike) -> float:
     return root_mean_square(_errors(y, predicted))
 
 
-def mad(y: ArrayLike, predicted: ArrayLike) -> float:
+def mae(y: ArrayLike, predicted: ArrayLike) -> float:
     """Mean absolute error: mean(|y − predicted|). Lower is better.
 
-    >>> mad([1, 2, 3], [1, 2, 6])
+    >>> mae([1, 2, 3], [1, 2, 6])
     1.0
     """
     return mean_absolute(_errors(y, predicted))
+
+
+mad = mae
 
 
 def r2(y: ArrayLike, predicted: ArrayLike) -> float:
@@ -213,6 +247,26 @@ def mean_absolute(errors: Floats) -> float:
     return float(np.abs(errors).mean())
 
 
+def sum_of_squares(errors: Floats) -> float:
+    return float(np.einsum("i,i", errors, errors))
+
+
+def correlation(x: Floats, y: Floats) -> float:
+    """Pearson's r; NaN if either is constant."""
+    across, up = (each / (root_mean_square(each) or math.nan) for each in map(deviations, (x, y)))
+    return float(np.clip(np.einsum("i,i", across, up) / len(x), -1, 1))
+
+
+def adjusted_r2(spectrum: Spectrum, rows: int, parameters: int) -> float:
+    """R² with each sum of squares divided by its degrees of freedom; NaN if none is left.
+
+    `parameters` counts the constant.
+    """
+    if rows <= parameters:
+        return math.nan
+    return 1 - _ratio(spectrum.model, spectrum.constant) * (rows - 1) / (rows - parameters)
+
+
 def unit_for(*errors: Floats) -> float:
     """1, or a power of ten that keeps the squares of these errors inside the range of a float."""
     largest = max(max(float(each.max()), -float(each.min())) for each in errors)
@@ -223,20 +277,27 @@ def unit_for(*errors: Floats) -> float:
     return float(10.0 ** max(math.floor(math.log10(largest)), -307))
 
 
-def squared_error_spectrum(constant: Floats, model: Floats, true: Floats | None = None) -> Spectrum:
+def squared_error_spectrum(
+    constant: Floats, model: Floats, true: Floats | None = None, *, y_transform: str | None = None
+) -> Spectrum:
     """The spectrum of mean squared errors, from each model's errors."""
     errors = [constant, model] if true is None else [constant, model, true]
     unit = unit_for(*errors)
-    return Spectrum(*(mean_square(each, unit) for each in errors), unit=unit)
+    return Spectrum(
+        *(mean_square(each, unit) for each in errors), unit=unit, y_transform=y_transform
+    )
 
 
-def expected_spectrum(constant_bias2: float, model_bias2: float, noise_variance: float) -> Spectrum:
-    """The spectrum on fresh noise, where each loss is bias² + σ²."""
+def expected_spectrum(
+    constant_bias2: float, model_bias2: float, noise_variance: float, y_transform: str | None = None
+) -> Spectrum:
+    """The spectrum on new noise: each loss is the squared distance from the truth, plus σ²."""
     return Spectrum(
         constant_bias2 + noise_variance,
         model_bias2 + noise_variance,
         noise_variance,
         true_source="known σ²",
+        y_transform=y_transform,
     )
 
 
@@ -336,14 +397,29 @@ def _times(count: Floats, logarithm: NDArray[Any]) -> Floats:
     return np.where(count > 0, count * logarithm, 0.0)
 
 
-def _probability_loss(name: str, outcome: Floats, chance: Floats) -> float:
-    outside = (chance < 0) | (chance > 1)
-    if outside.any():
-        raise ValueError(f"{name} must hold probabilities from 0 to 1, not {chance[outside][0]:g}.")
-    each = log_likelihood(outcome, 1, chance)
-    if np.isinf(each).any():
-        raise ValueError(
-            f"{name} gives no chance to what happened at position {np.isinf(each).argmax()}, so "
-            "its loss is infinite. Give probabilities strictly between 0 and 1, not classes."
-        )
-    return 0.0 - float(each.sum())
+def log_loss_spectrum(
+    converted: Floats,
+    users: Floats,
+    model: Floats,
+    true: Floats | None = None,
+    *,
+    constant: float | None = None,
+) -> Spectrum:
+    """The spectrum of negative log-likelihoods, from each model's probability for each row."""
+    yes, everyone = converted.sum(), users.sum()
+    if constant is None:
+        baseline = 0.0 - float(best_log_likelihood(yes, everyone))
+    else:
+        baseline = 0.0 - float(log_likelihood(yes, everyone, constant))
+    ceiling = None if true is None else 0.0 - float(log_likelihood(converted, users, true).sum())
+    for name, loss in (("constant", baseline), ("true", ceiling)):
+        if loss == math.inf:
+            raise ValueError(f"{name} gives no chance to something that happened.")
+    each = log_likelihood(converted, users, model)
+    reason = ""
+    if ruled_out := int(np.isinf(each).sum()):
+        rows = "one row" if ruled_out == 1 else f"{ruled_out:,} rows"
+        reason = f"the model gave probability 0 to what happened in {rows}, so its loss is infinite"
+        if ((model == 0) | (model == 1)).all():
+            reason += "; every prediction is 0 or 1, so these may be classes, not probabilities"
+    return Spectrum(baseline, 0.0 - float(each.sum()), ceiling, loss="log", reason=reason)

@@ -97,7 +97,6 @@ def test_bad_predictions_are_refused_with_the_cause(predicted, message):
     [
         ([0, 2], [0.5, 0.5], "only 0 and 1"),
         ([0, 1], [0.5, 1.5], "probabilities from 0 to 1"),
-        ([0, 1], [1, 1], "no chance to what happened at position 0"),
         ([0, 1], [[0.5, 0.5], [0.5, 0.5]], r"predicted\[:, 1\]"),
     ],
 )

@@ -163,8 +163,8 @@ def test_a_line_on_the_mean_scores_exactly_zero():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"x": [1, 1, 2, 2], "degree": 3}, "2 distinct x support degree 1 at most"),
-        ({"x": [1, 1, 1, 1]}, "degree 0 at most"),
+        ({"x": [1, 1, 2, 2], "degree": 3}, "have only 2. They allow degree 1 at most"),
+        ({"x": [1, 1, 1, 1]}, "all have the same x"),
         ({"x": [0, 1e-20, 2e-20, 1], "degree": 3}, "so close together"),
         ({"x": 2**60 + np.arange(4) * 1000}, "too large to tell apart"),
         ({"x": [2**60, 2**60 + 1000, 2**60 + 2000, None]}, "too large to tell apart"),

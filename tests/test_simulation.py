@@ -67,7 +67,7 @@ def test_expected_losses_are_the_average_on_fresh_noise():
 @given(st.integers(0, 1000), st.floats(0, 10), st.integers(0, 5))
 def test_noise_cancels_from_the_expected_revised_e2(seed, sigma, degree):
     sim = fw.Simulation(n=50, sigma=sigma, degree=degree, seed=seed)
-    bias = sim.squared_bias
+    bias = sim.squared_distance
     assert sim.expected.e2 == approx(bias[sim.fit.name] / bias["constant"])
     assert sim.expected.e2 >= 0
 

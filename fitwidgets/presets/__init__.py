@@ -14,8 +14,9 @@ import numpy as np
 
 from fitwidgets.core.checks import Floats
 from fitwidgets.funnel.groups import Funnel
-from fitwidgets.regression.fit import Regression, TrueFunction
+from fitwidgets.regression.fit import Regression
 from fitwidgets.regression.simulation import Simulation
+from fitwidgets.regression.truth import TrueFunction
 
 
 def straight(x: Floats) -> Floats:

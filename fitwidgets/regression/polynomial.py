@@ -12,6 +12,27 @@ from fitwidgets.core.checks import Floats
 _TOLERABLE_GROWTH = 1e4
 
 
+def model_name(degree: int) -> str:
+    names = ("constant fit", "line", "quadratic", "cubic")
+    return names[degree] if degree < len(names) else f"degree {degree}"
+
+
+class UnsupportedDegreeError(ValueError):
+    """The x values allow no polynomial above degree `supported`."""
+
+    supported: int
+
+
+def _unsupported(degree: int, supported: int, cause: str) -> UnsupportedDegreeError:
+    curve = "A line (degree 1)" if degree == 1 else f"A curve of degree {degree}"
+    advice = f" They allow degree {supported} at most." if supported else ""
+    error = UnsupportedDegreeError(
+        f"{curve} needs {degree + 1} different x values, but {cause}.{advice}"
+    )
+    error.supported = supported
+    return error
+
+
 class PolynomialBasis:
     """Polynomials of degree 1 to `degree`, orthogonal on x to each other and to a constant.
 
@@ -44,10 +65,7 @@ class PolynomialBasis:
             if growth > _TOLERABLE_GROWTH:
                 square = self._remove_rounding(k, scratch)
             if square < 1e-26 * last_square or square < 1e-290:
-                raise ValueError(
-                    f"degree is {degree}, but the x values lie so close together that they "
-                    f"support degree {k} at most."
-                )
+                raise _unsupported(degree, k, "these lie so close together that some count as one")
             self._squares[k] = last_square = square
         self._fragile_x = x if growth > _TOLERABLE_GROWTH else None
 
@@ -89,6 +107,28 @@ class PolynomialBasis:
             np.einsum("...k,ki->...i", coefficients, self._rows[: coefficients.shape[-1]])
         )
 
+    def orthonormal(self, degree: int) -> Floats:
+        """The constant and each polynomial as rows of length 1."""
+        n = self._rows.shape[1]
+        scaled = self._rows[:degree] / np.sqrt(self._squares[:degree, None])
+        return np.vstack([np.full(n, n**-0.5), scaled])
+
+    def leverage(self, degree: int) -> Floats:
+        rows = self._rows[:degree]
+        total = np.einsum("ki,ki,k->i", rows, rows, 1 / self._squares[:degree])
+        return np.asarray(np.minimum(total + 1 / rows.shape[1], 1))
+
+    def powers_about(self, origin: float, unit: float, coefficients: Floats) -> Floats:
+        """The same polynomial in powers of (x − origin)/unit, the constant first."""
+        shift = self._scale(np.array([origin]))[0]
+        stretch = unit / (self.high / 2 - self.low / 2 or 1.0)
+        rows = np.zeros((len(coefficients) + 1,) * 2)
+        rows[0, 0] = 1
+        for k in range(len(coefficients)):
+            rows[k + 1] = shift * rows[k] - self._removed[k, : k + 1] @ rows[: k + 1]
+            rows[k + 1, 1:] += stretch * rows[k, :-1]
+        return coefficients @ rows[1:]
+
     def evaluate(self, coefficients: Floats, x: Floats) -> Floats:
         """The polynomial at any x."""
         scaled, rows = self._scale(x), np.ones((len(coefficients) + 1, len(x)))
@@ -112,5 +152,5 @@ def _require_support(x: Floats, degree: int, varies: bool) -> None:
         return
     distinct = len(np.unique(x))
     if distinct <= degree:
-        values = "one distinct x supports" if distinct == 1 else f"{distinct} distinct x support"
-        raise ValueError(f"degree is {degree}, but {values} degree {distinct - 1} at most.")
+        have = "all have the same x" if distinct == 1 else f"have only {distinct}"
+        raise _unsupported(degree, distinct - 1, f"these points {have}")
