@@ -8,6 +8,8 @@ from fitwidgets.core.live import Live
 from fitwidgets.funnel.groups import Funnel
 from fitwidgets.metrics import Spectrum
 from fitwidgets.regression.fit import Regression
+from fitwidgets.regression.logistic import LogisticRegression
+from fitwidgets.regression.multiple import MultipleRegression
 from fitwidgets.regression.simulation import Simulation
 
 __version__ = "0.1.0"
@@ -33,7 +35,16 @@ _LAZY = {
 }
 _SUBMODULES = ("datasets", "presets")
 
-__all__ = ["Funnel", "Live", "Regression", "Simulation", "Spectrum", "metrics"]
+__all__ = [
+    "Funnel",
+    "Live",
+    "LogisticRegression",
+    "MultipleRegression",
+    "Regression",
+    "Simulation",
+    "Spectrum",
+    "metrics",
+]
 __all__ += [*_LAZY, *_SUBMODULES]
 
 

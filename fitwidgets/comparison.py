@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from fitwidgets import foreign
 from fitwidgets.core.frozen import Value
 from fitwidgets.metrics import Spectrum
 
@@ -27,21 +28,29 @@ def require_one_scale(spectra: Iterable[Spectrum]) -> None:
 
 
 class Comparison(Value):
-    """The spectra of named values. The first is the main one."""
+    """The spectra of named values. The first is the main one.
+
+    A model may come from statsmodels or scikit-learn. `X` and `y` are the rows to score those on.
+    """
 
     _ARGUMENTS = ("models",)
 
     models: dict[str, Spectrum]
     spectrum: Spectrum
 
-    def __init__(self, models: Mapping[str, Any]) -> None:
+    def __init__(self, models: Mapping[str, Any], X: Any = None, y: Any = None) -> None:
         if not 1 <= len(models) <= MAX_MODELS:
             raise ValueError(f"A bar holds 1 to {MAX_MODELS} models, not {len(models):,}.")
-        spectra = {str(name): getattr(each, "spectrum", each) for name, each in models.items()}
+        spectra = {
+            str(name): foreign.spectrum_of(each, X, y)
+            if foreign.is_foreign(each)
+            else getattr(each, "spectrum", each)
+            for name, each in models.items()
+        }
         for name, spectrum in spectra.items():
             if not isinstance(spectrum, Spectrum):
                 raise TypeError(
-                    f"{name!r} must be a Spectrum, Regression, Simulation or Funnel, "
+                    f"{name!r} must be a Spectrum, a Regression, a Funnel or a fitted model, "
                     f"not a {type(spectrum).__name__}."
                 )
         require_one_scale(spectra.values())

@@ -24,7 +24,7 @@ class Spectrum:
     `loss` is "squared" for squared error or "log" for negative log-likelihood. `true_source`
     says where the true loss came from. Squared errors are in multiples of `unit`², which is 1
     unless they would not fit in a float. `y_transform` is the scale that y was scored on: None,
-    "log" or "sqrt". `reason` explains a model's loss that is infinite or NaN, and allows one.
+    "log" or "sqrt". `reason` opens the `note`. With one, the model's loss may be infinite or NaN.
 
     >>> spectrum = Spectrum(constant=4.0, model=1.5, true=1.0)
     >>> spectrum.r2, spectrum.r2_true, round(spectrum.e2, 3), spectrum.e2_ratio
@@ -142,7 +142,7 @@ class Spectrum:
         clauses = [self.reason] if self.reason and self.constant else []
         if self.constant == 0:
             clauses.append(f"every outcome is the same, so {self.score_name} is undefined")
-        elif self.model > self.constant and not self.reason:
+        elif self.constant < self.model < math.inf:
             clauses.append(f"the model loses to the constant, so {self.score_name} is negative")
         if self.true is not None:
             if self.constant <= self.true:
@@ -216,7 +216,7 @@ def _errors(y: ArrayLike, predicted: ArrayLike) -> Floats:
     return observed - model
 
 
-def deviations(y: Floats) -> Floats:
+def deviations(y: Floats, name: str = "y") -> Floats:
     """y minus its mean, along the last axis: the errors of the constant model.
 
     Shifting by one of y's own values keeps the digits of a large offset, and makes the
@@ -227,7 +227,7 @@ def deviations(y: Floats) -> Floats:
             shifted: Floats = y - y[..., :1]
             shifted -= shifted.sum(axis=-1, keepdims=True) / y.shape[-1]
     except FloatingPointError:
-        raise ValueError("y is too large to add up. Rescale it first.") from None
+        raise ValueError(f"{name} is too large to add up. Rescale it first.") from None
     return shifted
 
 
@@ -395,6 +395,31 @@ def deviance(log_likelihood: ArrayLike) -> Floats:
 def _times(count: Floats, logarithm: NDArray[Any]) -> Floats:
     """count × logarithm, where an outcome that never happened costs nothing."""
     return np.where(count > 0, count * logarithm, 0.0)
+
+
+def pseudo_r2(
+    spectrum: Spectrum, converted: Floats, users: Floats, chance: Floats
+) -> dict[str, float]:
+    """Five answers to "what is R² for a yes or no?", from one model's chance for each row.
+
+    McFadden's is the share of log loss removed. Cox and Snell's is 1 − (L₀/L)^(2/n), and
+    Nagelkerke's is that over its largest possible value. Tjur's is the mean chance given to the
+    yeses less that given to the noes. Efron's is the share of squared error removed.
+    """
+    others = users - converted
+    yes, no = float(converted.sum()), float(others.sum())
+    if not (yes and no):
+        return dict.fromkeys(("mcfadden", "cox_snell", "nagelkerke", "tjur", "efron"), math.nan)
+    with np.errstate(over="ignore"):
+        cox_snell = 0.0 - float(np.expm1(2 * (spectrum.model - spectrum.constant) / (yes + no)))
+    squared_error = float((converted * (1 - chance) ** 2 + others * chance**2).sum())
+    return {
+        "mcfadden": spectrum.r2,
+        "cox_snell": cox_snell,
+        "nagelkerke": cox_snell / -math.expm1(-2 * spectrum.constant / (yes + no)),
+        "tjur": float((converted * chance).sum() / yes - (others * chance).sum() / no),
+        "efron": 1 - squared_error * (yes + no) / (yes * no),
+    }
 
 
 def log_loss_spectrum(

@@ -11,7 +11,7 @@ PACKAGE = Path(fw.__file__).parent
 LAYERS = [
     {"core"},
     {"metrics"},
-    {"text", "tables"},
+    {"text", "foreign", "tables"},
     {"regression", "funnel", "comparison"},
     {"presets", "datasets"},
     {"views"},

@@ -57,7 +57,7 @@ def days_since(origin: np.datetime64, moments: NDArray[Any]) -> Floats:
     """Whole days and the rest go apart, since 292 years of nanoseconds overflow an integer."""
     first_day, days = origin.astype("datetime64[D]"), moments.astype("datetime64[D]")
     rest = (moments - days) - (origin - first_day)
-    ticks_a_day = _DAY / np.timedelta64(1, np.datetime_data(rest.dtype))
+    ticks_a_day = _DAY / np.ones((), rest.dtype)
     return np.asarray((days - first_day) / _DAY + rest.astype(np.float64) / ticks_a_day)
 
 
