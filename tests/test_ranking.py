@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import fitwidgets as fw
-from fitwidgets import ranking as ranking_module
+from fitwidgets.funnel import ranking as ranking_module
 from tests.tables.engines import ENGINES, as_table
 
 SHOPPERS = Path(__file__).parents[2] / "shared/tables/online_shoppers.csv"

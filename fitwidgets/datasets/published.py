@@ -7,7 +7,7 @@ from importlib.resources import files
 import numpy as np
 
 from fitwidgets.tables import Table, read_table
-from fitwidgets.tables.arrays import to_column
+from fitwidgets.tables.frames.arrays import to_column
 
 _PUBLISHED_FIGURES = "Published figures, reproduced as facts with credit."
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fitwidgets.tables import Table
-from fitwidgets.tables.arrays import to_column
+from fitwidgets.tables.frames.arrays import to_column
 
 _USERS = 18_000
 _CONVERTED = 1_640

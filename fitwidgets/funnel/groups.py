@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -77,15 +77,21 @@ class Funnel(Value):
         *,
         users: str | None = None,
         success: Any = None,
+        count: str | Literal[False] | None = None,
+        user: str | None = None,
     ) -> Funnel:
         """Counts a table or data frame by one or several columns.
 
         With one row a user, `outcome` is yes or no, or `success` names its converting value. With
         aggregated rows, `users` names the column of group sizes and `outcome` the converted.
+        `count` names a column of how many users each yes/no row stands for. `user` names a column
+        of who each row belongs to: each person then counts once, as converted if any row is.
         """
         from fitwidgets.tables import count_groups
 
-        groups, dropped = count_groups(table, by, outcome, users=users, success=success)
+        groups, dropped = count_groups(
+            table, by, outcome, users=users, success=success, count=count, user=user
+        )
         return cls(groups, dropped=dropped)
 
     def to_csv(self) -> str:

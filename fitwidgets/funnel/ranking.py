@@ -17,12 +17,13 @@ from fitwidgets.core.frozen import Frozen
 from fitwidgets.funnel import chance
 from fitwidgets.funnel.groups import Funnel
 from fitwidgets.tables import labels
-from fitwidgets.tables.counting import find_grouping, open_counter
-from fitwidgets.tables.sources import open_source
-from fitwidgets.tables.tally import Tally
+from fitwidgets.tables.count.counting import find_grouping, open_counter
+from fitwidgets.tables.count.outcomes import Outcome
+from fitwidgets.tables.count.tally import Tally
+from fitwidgets.tables.frames.sources import open_source
 
 if TYPE_CHECKING:
-    from fitwidgets.tables.engine import EngineTally
+    from fitwidgets.tables.count.engine import EngineTally
 
 FALSE_ALARMS = 0.02
 """The share of pure-noise tables that get a suggestion: the promise is 5%, kept with room."""
@@ -277,7 +278,9 @@ def rank_groupings(
         leave=False,
         disable=callable(progress) or not progress,
     ) as bar:
-        counter = open_counter(source, outcome, users, success)
+        counter = open_counter(
+            source, Outcome(outcome, users, success).found_in(source), source.names
+        )
         bar.update(0)  # On a large frame, reading the outcome may already have taken long.
         level = FALSE_ALARMS / len(plan)
         for by in plan:

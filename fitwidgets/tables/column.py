@@ -5,21 +5,34 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import compress, count
+from itertools import compress, count, islice
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fitwidgets.tables.dates import is_date, parse_dates
+from fitwidgets.tables import dates, labels
 from fitwidgets.tables.numerals import is_number, parse_numbers
-from fitwidgets.tables.spelling import NO_MEASURE, AmbiguousError, Spelling, UnreadableError
+from fitwidgets.tables.questions import AmbiguousError, Choice, yes_or_no
+from fitwidgets.tables.spelling import NO_WORDS, YES_WORDS, Spelling, UnreadableError, is_gap
 
 Kind = Literal["number", "date", "text"]
 Codes = NDArray[np.integer[Any]]
 _CODE = re.compile(r"\x00(?:0\d|-?\d{16,}\x00)")
+_SWITCH = {*YES_WORDS, *NO_WORDS}
+_Parser = Callable[[list[str], Spelling], NDArray[Any]]
+_PARSERS: dict[Callable[[str], bool], _Parser] = {
+    dates.is_date: dates.parse_dates,
+    dates.is_duration: dates.parse_durations,
+    is_number: parse_numbers,
+}
+
+
+def is_value(cell: str) -> bool:
+    return any(fits(cell.strip()) for fits in _PARSERS)
 
 
 class Coder:
@@ -45,8 +58,8 @@ class Column:
     codes: Codes | None = None
     spelling: Spelling = field(default_factory=Spelling)
     row_numbers: Codes | None = None
-    case_in_doubt: tuple[str, str] | None = None
-    """Two labels that may or may not be one."""
+    case_in_doubt: tuple[tuple[str, ...], ...] = ()
+    """Sets of labels that may or may not be one."""
 
     @classmethod
     def of_text(cls, name: str, texts: Sequence[str | None], codes: Codes) -> Column:
@@ -55,6 +68,12 @@ class Column:
         merged = coder(texts)
         levels = np.fromiter(coder.seen, object, len(coder.seen))
         return cls(name, levels, codes if len(levels) == len(texts) else merged[codes])
+
+    def relabelled(self, texts: Sequence[str | None]) -> Column:
+        """With these in place of its levels."""
+        assert self.codes is not None
+        merged = Column.of_text(self.name, texts, self.codes)
+        return replace(self, levels=merged.levels, codes=merged.codes)
 
     def __len__(self) -> int:
         return len(self.levels if self.codes is None else self.codes)
@@ -66,8 +85,13 @@ class Column:
     def by_row(self, per_level: NDArray[Any]) -> NDArray[Any]:
         return per_level if self.codes is None else per_level[self.codes]
 
-    def cell(self, position: int) -> Any:
-        return self.levels[position if self.codes is None else self.codes[position]]
+    def text(self, position: int) -> str:
+        level = position if self.codes is None else int(self.codes[position])
+        return labels.labels(self.levels[level : level + 1])[0] or ""
+
+    def blanks(self) -> NDArray[np.bool_]:
+        levels = self.levels
+        return self.by_row(np.equal(levels, None) if self.is_text else levels != levels)  # type: ignore[call-overload]
 
     def take(self, rows: NDArray[Any] | slice) -> Column:
         """Some rows, without the levels that only other rows have."""
@@ -92,20 +116,41 @@ class Column:
     def kind(self) -> Kind:
         if not self.is_text:
             return "date" if self.levels.dtype.kind == "M" else "number"
-        if isinstance(self._reading, UnreadableError):
-            if not isinstance(self._reading, AmbiguousError):
-                return "text"
-            return "date" if is_date(self._reading.cell) else "number"
-        if self._reading.dtype.kind == "M":
+        cells = self._cells[1] if self._parser else []
+        if not cells or self._parser is _parse_yes_or_no:
+            return "text"
+        if isinstance(self._reading, UnreadableError) and (
+            not self._reading.choices or (self.strays and len(cells) < 10)
+        ):
+            return "text"
+        if self._parser is dates.parse_dates:
             return "date"
         # Postcodes and long IDs are labels, though a regression may still ask for their numbers.
-        cells = self._cells[1]
-        return "number" if cells and not _CODE.search("\0".join(["", *cells, ""])) else "text"
+        is_code = self._parser is parse_numbers and _CODE.search("\0".join(["", *cells, ""]))
+        return "text" if is_code and not re.search("[.,]", "".join(cells)) else "number"
 
     @property
     def ambiguous(self) -> bool:
         """Whether the text spells numbers or dates that can be read two ways."""
-        return self.is_text and isinstance(self._reading, AmbiguousError)
+        return self.is_text and self.kind != "text" and isinstance(self._reading, UnreadableError)
+
+    @cached_property
+    def strays(self) -> tuple[str, ...]:
+        """The few words in a column of numbers or dates, which may stand for gaps."""
+        cells = self._cells[1] if self.is_text and self._parser else []
+        words = tuple(islice((cell for cell in cells if not re.search(r"\d", cell)), 4))
+        return words if len(words) < min(4, len(cells)) else ()
+
+    def without_strays(self) -> Column:
+        missing = (*self.spelling.missing, *self.strays)
+        return replace(self, spelling=replace(self.spelling, missing=missing))
+
+    def require_settled_case(self) -> None:
+        for first, second, *_ in self.case_in_doubt:
+            raise AmbiguousError(
+                f"Column {self.name!r} holds both {first!r} and {second!r}. Do they differ?",
+                yes_or_no("match_case", "They differ", "They are the same"),
+            )
 
     def measures(self) -> NDArray[Any]:
         """Each row as a number or a date, with NaN or NaT where missing."""
@@ -115,18 +160,45 @@ class Column:
             raise self._error(self._reading)
         return self.by_row(self._reading)
 
-    def counts(self) -> NDArray[np.float64]:
-        """Each row as a count, with NaN where missing."""
-        if self.is_text:
+    def positions(self) -> NDArray[Any]:
+        """`measures` for an axis, on which 20231231 is a date one day before 20240101."""
+        measures = self.measures()
+        if measures.dtype.kind in "iuf":
             try:
-                numbers = self.by_row(self._parse(partial(parse_numbers, whole=True)))
+                compact = dates.compact_dates(measures, self.spelling)
             except UnreadableError as failure:
                 raise self._error(failure) from None
-        elif self.kind == "date":
+            return measures if compact is None else compact
+        # The difference of two dates in nanoseconds overflows past 292 years.
+        known = measures[measures == measures].astype(float) if measures.dtype == "M8[ns]" else []
+        return measures.astype("M8[us]") if len(known) and np.ptp(known) > 9e18 else measures
+
+    def counts(self) -> NDArray[np.float64]:
+        """Each row as a count, with NaN where missing. A dash is a spreadsheet's zero."""
+        if self.is_text:
+            try:
+                numbers = self._parse(partial(parse_numbers, whole=True))
+            except UnreadableError as failure:
+                raise self._error(failure) from None
+            numbers[[text in ("-", "–", "—") for text in self.levels]] = 0
+            return self.by_row(numbers)
+        if self.kind == "date":
             raise ValueError(f"Column {self.name!r} must hold counts, but it holds dates.")
-        else:
-            numbers = self.measures()
-        return numbers.astype(np.float64, copy=False)
+        return self.measures().astype(np.float64, copy=False)
+
+    def any_numbers(self) -> NDArray[np.float64]:
+        """Each row's likeliest number, if the column is mostly numbers; otherwise NaN."""
+        if not self.is_text and self.levels.dtype.kind in "iuf":
+            return self.measures().astype(np.float64)
+        numbers = np.full(len(self.levels), np.nan)
+        if self.is_text and self._parser is parse_numbers:
+            present = [is_number(text or "") for text in self.levels]
+            cells = list(compress(self.levels, present))
+            # Read as counts are, 1,200 + 950 still makes 2,150, and 1.125 + 2.250 still 3.375.
+            with suppress(UnreadableError):
+                if 2 * len(cells) >= len(self._cells[1]):
+                    numbers[present] = parse_numbers(cells, replace(self.spelling, separator=None))
+        return self.by_row(numbers)
 
     def values(self) -> NDArray[Any]:
         """Each row as what it most likely is: a whole number, a float, a date or text."""
@@ -146,10 +218,10 @@ class Column:
     def _cells(self) -> tuple[NDArray[np.bool_], list[str]]:
         """Which levels are not missing, and their text."""
         texts = [text.strip() if text else "" for text in self.levels]
-        present = [text.lower() not in NO_MEASURE for text in texts]
+        present = [not is_gap(text) and text not in self.spelling.missing for text in texts]
         return np.array(present, bool), list(compress(texts, present))
 
-    def _parse(self, parser: Callable[[list[str], Spelling], NDArray[Any]]) -> NDArray[Any]:
+    def _parse(self, parser: _Parser) -> NDArray[Any]:
         present, cells = self._cells
         parsed = parser(cells, self.spelling)
         reading = np.full(len(present), None, parsed.dtype)
@@ -157,22 +229,43 @@ class Column:
         return reading
 
     @cached_property
+    def _parser(self) -> _Parser | None:
+        """Chosen from the first cells, so that a million names need not all be tried."""
+        first = list(islice((t.strip() for t in self.levels if t and not is_gap(t.strip())), 8))
+        if {cell.lower() for cell in first} - {"0", "1"} and set(map(str.lower, first)) <= _SWITCH:
+            return _parse_yes_or_no
+        found = (parse for cell in first for fits, parse in _PARSERS.items() if fits(cell))
+        return next(found, None) if first else parse_numbers
+
+    @cached_property
     def _reading(self) -> NDArray[Any] | UnreadableError:
-        texts = (text.strip() for text in self.levels if text)
-        first = next((text for text in texts if text.lower() not in NO_MEASURE), "0")
+        if self._parser is None:
+            first = next(text.strip() for text in self.levels if text and not is_gap(text.strip()))
+            return UnreadableError(first, "which is not a number or a date.")
         try:
-            if is_date(first):
-                return self._parse(parse_dates)
-            if not is_number(first):
-                raise UnreadableError(first, "which is not a number or a date.")
-            return self._parse(parse_numbers)
+            return self._parse(self._parser)
         except UnreadableError as failure:
-            return failure.with_traceback(None)
+            return self._with_choices(failure.with_traceback(None))
+
+    def _with_choices(self, failure: UnreadableError) -> UnreadableError:
+        if failure.choices or failure.cell not in self.strays:
+            return failure
+        gaps = Choice("It is a gap", {"missing": [*self.spelling.missing, *self.strays]})
+        return UnreadableError(failure.cell, f"{failure.reason} Does it stand for a gap?", [gaps])
 
     def _error(self, failure: UnreadableError) -> ValueError:
-        culprits = np.array([(text or "").strip() == failure.cell for text in self.levels])
-        place = self.place(int(self.by_row(culprits).argmax()))
-        return ValueError(f"Column {self.name!r}, {place}, holds {failure}")
+        failure = self._with_choices(failure)
+        culprits = np.array([str(text).strip() == failure.cell for text in self.levels])
+        place = f", {self.place(int(self.by_row(culprits).argmax()))}," * bool(culprits.any())
+        message = f"Column {self.name!r}{place} holds {failure}"
+        return AmbiguousError(message, failure.choices) if failure.choices else ValueError(message)
+
+
+def _parse_yes_or_no(cells: list[str], _: Spelling) -> NDArray[Any]:
+    for cell in cells:
+        if cell.lower() not in _SWITCH:
+            raise UnreadableError(cell, "which is not yes or no like the others.")
+    return np.array([cell.lower() in YES_WORDS for cell in cells], np.float64)
 
 
 def factorize(values: NDArray[Any]) -> tuple[NDArray[Any], Codes]:

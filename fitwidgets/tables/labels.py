@@ -77,3 +77,7 @@ def ranks(texts: list[str | None]) -> checks.Ints:
     places = np.empty(len(keys), np.int64)
     places[sorted(range(len(keys)), key=keys.__getitem__)] = np.arange(len(keys))
     return places
+
+
+def left_out(number: int, column: str, what: str = "row") -> str:
+    return f"Left out {number:,} {what}{'s' * (number != 1)} with no value in {column!r}."

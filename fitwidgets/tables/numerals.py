@@ -9,7 +9,8 @@ from contextlib import suppress
 import numpy as np
 
 from fitwidgets.core.checks import Floats
-from fitwidgets.tables.spelling import NO_MEASURE, AmbiguousError, Spelling, UnreadableError
+from fitwidgets.tables.questions import Choice
+from fitwidgets.tables.spelling import Spelling, UnreadableError, is_gap
 
 _UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|USD|EUR|GBP|CHF)"
 _SPACERS = " \u00a0\u202f\u2009'’"
@@ -37,7 +38,7 @@ def parse_numbers(cells: Sequence[str], spelling: Spelling, *, whole: bool = Fal
     readings: dict[str, Floats] = {}
     failures: list[UnreadableError] = []
     marked = [cell for cell in cells if "," in cell or "." in cell]
-    for mark in spelling.decimal or (".," if marked else "."):
+    for mark in ".," if marked else ".":
         try:
             readings[mark] = _read(cells, mark)
         except UnreadableError as failure:
@@ -49,26 +50,31 @@ def parse_numbers(cells: Sequence[str], spelling: Spelling, *, whole: bool = Fal
         raise max(failures, key=lambda failure: cells.index(failure.cell))
     if len(readings) == 1:
         return readings.popitem()[1]
-    return readings[_settle(cells, marked, spelling, whole)]
+    return readings[spelling.decimal or _settle(cells, marked, spelling, whole)]
 
 
 def _settle(cells: Sequence[str], marked: list[str], spelling: Spelling, whole: bool) -> str:
     """The decimal mark of a column whose `marked` cells are all like 1,234 or all like 1.234."""
     used, unused = (",", ".") if "," in marked[0] else (".", ",")
-    evident, usual = spelling.evident_decimal, spelling.usual_decimal
-    if evident == used:
-        return used
-    three_decimals = usual and all(cell.endswith(".000") for cell in cells)
-    if usual != used and (evident or (whole and not three_decimals)):
+    usual = "," if spelling.separator == ";" else "."
+    telling = spelling.separator in (",", ";")
+    confirmed = telling and spelling.evident_decimal == usual
+    three_decimals = all(cell.endswith(".000") for cell in cells)
+    if spelling.separator is None or (
+        used != usual and (confirmed or (whole and not three_decimals))
+    ):
         return unused
+    mixed = len(marked) < len(cells)
     # No program writes 950 beside 1.200 unless it means twelve hundred.
-    padded = len(marked) < len(cells) and any(cell.endswith("0") for cell in marked)
-    if usual == used == "." and not (evident or whole or padded):
+    padded = mixed and any(cell.endswith("0") for cell in marked)
+    plain = used == "." and spelling.evident_decimal != "," and (telling or not mixed)
+    if used == usual and (confirmed or plain) and not (whole or padded):
         return used
-    raise AmbiguousError(
+    sizes = {mark: _read(marked[:1], mark)[0] for mark in (unused, used)}
+    raise UnreadableError(
         marked[0],
-        f"where {used!r} may mark decimals or thousands. "
-        'Pass decimal="." or decimal="," to read_table.',
+        f"where {used!r} may mark decimals or thousands. Which number is it?",
+        [Choice(f"{size:.12g}", {"decimal": mark}) for mark, size in sizes.items()],
     )
 
 
@@ -78,7 +84,7 @@ def is_number(cell: str) -> bool:
 
 def decimal_mark(cells: Sequence[str]) -> str | None:
     """The decimal mark of these cells, if they are numbers under exactly one."""
-    cells = [cell for cell in cells if cell.lower() not in NO_MEASURE]
+    cells = [cell for cell in cells if not is_gap(cell)]
     fitting = []
     for mark in ".,":
         with suppress(UnreadableError):

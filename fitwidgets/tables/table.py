@@ -37,6 +37,11 @@ class Table(Mapping[str, NDArray[Any]]):
     def rows(self) -> int:
         return max(map(len, self._columns.values()), default=0)
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """`skipped` as sentences."""
+        return tuple(f"Skipped {what}." for what in self.skipped)
+
     def column(self, name: str) -> Column:
         try:
             return self._columns[checks.one_of("column", name, self._columns)]

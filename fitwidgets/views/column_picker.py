@@ -11,7 +11,7 @@ from fitwidgets.core.live import Live
 from fitwidgets.funnel.groups import Funnel
 from fitwidgets.regression.fit import Regression
 from fitwidgets.tables import describe_columns
-from fitwidgets.tables.sources import open_source
+from fitwidgets.tables.frames.sources import open_source
 from fitwidgets.views import assets, fields
 from fitwidgets.views.base import Scene, View
 

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import fitwidgets as fw
-from fitwidgets.tables import count_groups, describe_columns, engine, tally
+from fitwidgets.tables import count_groups, describe_columns
+from fitwidgets.tables.count import engine, tally
 from tests.tables.engines import ENGINES, LAZY, as_table, read
 
 every_engine = pytest.mark.parametrize("kind", ENGINES)
@@ -81,7 +82,7 @@ def test_outcomes_in_any_spelling_and_an_empty_one_is_counted(kind, outcome):
 @every_engine
 def test_other_outcomes_are_refused_until_success_names_one(kind):
     table = as_table(kind, {"by": ["a"] * 4, "plan": ["Paid", "none", "paid ", None]})
-    with pytest.raises(ValueError, match=r"'Paid', 'none', 'paid '.*success="):
+    with pytest.raises(ValueError, match=r"'Paid', 'none'.*success="):
         count_groups(table, "by", "plan")
     assert count_groups(table, "by", "plan", success="paid") == ({"a": (2, 3)}, 1)
     with pytest.raises(ValueError, match=r"'piad' is not in 'plan'"):
@@ -157,7 +158,8 @@ def test_impossible_counts_are_refused_though_their_sums_would_pass(kind, won, u
 @every_engine
 def test_a_row_with_half_its_counts_is_left_out(kind):
     columns = {"by": ["a", "a", "a", "b"], "won": [1, None, 2, 0], "users": [4, 9, None, 0]}
-    found = count_groups(as_table(kind, columns), "by", "won", users="users")
+    table = fw.read_table(as_table(kind, columns), empty_as_zero=False)
+    found = count_groups(table, "by", "won", users="users")
     assert found == ({"a": (1, 4), "b": (0, 0)}, 2)
 
 

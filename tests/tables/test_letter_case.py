@@ -25,11 +25,11 @@ def test_a_word_is_one_group_however_it_was_typed(labels, expected):
 
 
 def test_short_codes_are_not_guessed():
-    with pytest.raises(ValueError, match=r"'by' holds both 'AA' and 'aa'.*match_case"):
-        groups("AA aa AA")
-    assert groups("AA aa AA", match_case=True) == {"AA": 2, "aa": 1}
-    assert groups("AA aa AA", match_case=False) == {"AA": 3}
-    assert fw.Regression.from_table(read("by,x,y\nAA,1,1\naa,2,3"), "x", "y").spectrum.r2 == 1
+    with pytest.raises(ValueError, match=r"'by' holds both 'MW' and 'mw'.*match_case"):
+        groups("MW mw MW")
+    assert groups("MW mw MW", match_case=True) == {"MW": 2, "mw": 1}
+    assert groups("MW mw MW", match_case=False) == {"MW": 3}
+    assert fw.Regression.from_table(read("by,x,y\nMW,1,1\nmw,2,3"), "x", "y").spectrum.r2 == 1
 
 
 @pytest.mark.parametrize(

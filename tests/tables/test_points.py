@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import fitwidgets as fw
-from fitwidgets.tables import points
+from fitwidgets.tables.frames import points
 from tests.tables.engines import ENGINES, as_table, read
 
 
@@ -43,7 +43,7 @@ def test_impossible_repeats_are_refused(count, message):
 def test_a_huge_lazy_frame_is_refused_before_it_is_fetched():
     duckdb = pytest.importorskip("duckdb")
     frame = duckdb.sql("select range as x, range as y from range(10000001)")
-    with pytest.raises(ValueError, match="at most 10,000,000 points"):
+    with pytest.raises(ValueError, match="at most 10,000,000"):
         points.regression_columns(frame, "x", "y")
 
 

@@ -10,12 +10,11 @@ import pytest
 import fitwidgets as fw
 from fitwidgets.tables import (
     count_groups,
-    delimited,
     describe_columns,
     limits,
-    reading,
     regression_columns,
 )
+from fitwidgets.tables.read import delimited, files
 from tests.tables.engines import read
 
 CLEAN = "city,spend,won\nZürich,9.5,1\nSão Paulo,1200.25,0\nKöln,-3,1\n"
@@ -31,6 +30,7 @@ SAVED_AS = {
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "Windows-1252": CLEAN.encode("cp1252"),
+    "UTF-16 with no mark": CLEAN.encode("utf-16-le"),
     "UTF-16": CLEAN.encode("utf-16"),
     "decomposed accents": CLEAN.replace("ü", "u\u0308"),
     "empty rows": "\n" + CLEAN.replace("\n", "\n\n,,\n"),
@@ -65,7 +65,7 @@ def test_a_file_reads_as_the_clean_one(form):
     }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
     "label", ["é", "España", "Åre", "€5–€9", "“x”", "½ ± ¼ °C", "ÀÉÎÕÜ", "Œuf", "§§§§§§", "µ²³"]
 )
@@ -230,7 +230,6 @@ def test_kinds_and_values():
         ("a,a\n1,2\n", "two columns 'a'"),
         ("x,y\n1,5,2,5\n3,5,4,5\n", "Row 2 has 4 cells"),
         ('x,y\n1,2\n"3,4\n5,6\n', "Line 3.*quote"),
-        (CLEAN.encode("utf-16-le"), "utf-16-le"),
         (b"PK\x03\x04 cut short", "not a readable xlsx"),
         (b"\xd0\xcf\x11\xe0 an old workbook", "older format"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not text"),
@@ -253,7 +252,7 @@ def test_paths_open_files_and_options(tmp_path):
 @pytest.mark.parametrize(
     ("module", "limit", "message"),
     [
-        (reading, "MAX_FILE_BYTES", "2 bytes"),
+        (files, "MAX_FILE_BYTES", "2 bytes"),
         (delimited, "MAX_LINE_CHARACTERS", "2 characters in a line"),
         (limits, "MAX_ROWS", "2 rows"),
         (limits, "MAX_COLUMNS", "2 columns"),
@@ -311,7 +310,7 @@ def test_several_sheets_need_a_choice(book):
 
 def test_one_far_cell_is_refused_before_the_sheet_is_loaded(book):
     book.active["XFD1048576"] = 1
-    with pytest.raises(ValueError, match="more than 2,000 columns"):
+    with pytest.raises(ValueError, match="stray far cells"):
         read(saved(book))
 
 

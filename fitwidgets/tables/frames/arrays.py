@@ -24,7 +24,7 @@ def to_column(name: str, values: Any) -> Column:
     if isinstance(values, np.ndarray):
         return _from_array(name, values)
     if not isinstance(values, Sequence):
-        import narwhals as nw
+        import narwhals.stable.v2 as nw
 
         series = nw.from_native(values, series_only=True, pass_through=True)
         if isinstance(series, nw.Series):
@@ -105,7 +105,7 @@ def _is_quicker_to_hash(array: NDArray[Any]) -> bool:
 
 
 def _from_series(name: str, series: Any) -> Column:
-    import narwhals as nw
+    import narwhals.stable.v2 as nw
 
     dtype = series.dtype
     complete = (dtype.is_integer() or dtype == nw.Boolean) and not series.null_count()

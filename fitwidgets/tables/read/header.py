@@ -5,20 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from itertools import pairwise
 
-from fitwidgets.tables.dates import is_date
-from fitwidgets.tables.escaping import unescape
+from fitwidgets.tables.column import is_value
 from fitwidgets.tables.numerals import is_number
-from fitwidgets.tables.spelling import NO_MEASURE
+from fitwidgets.tables.questions import AmbiguousError, yes_or_no
+from fitwidgets.tables.read.escaping import unescape
+from fitwidgets.tables.spelling import is_gap
 
 Row = list[str]
 
 
 def filled_places(row: Row) -> list[int]:
     return [place for place, cell in enumerate(row) if cell.strip()]
-
-
-def is_value(cell: str) -> bool:
-    return is_number(cell.strip()) or is_date(cell.strip())
 
 
 def find_header(head: list[Row]) -> int:
@@ -36,12 +33,35 @@ def find_header(head: list[Row]) -> int:
     if (len(above) > 1 or above == [usual]) and not _reads_as_header(head, top):
         # It lacks the first name, as pandas writes it, or the rows are too long for it.
         return top - 1
-    if len(_values(head[top])) == len(places[top]):
-        raise ValueError(
-            f"Row {top + 1} holds values where the column names should be. Add a row of names "
-            f"above it, or pass header_row={top + 1} if these are the names."
+    # Above text alone, a row that lacks one name is the header unless the next clearly is.
+    below = [
+        [cell for cell in column if cell.strip()] for column in zip(*head[top + 1 :], strict=False)
+    ]
+    telling = any(any(map(is_value, c[:20])) or len(c) > 8 * len(set(c)) for c in below)
+    return top - 1 if len(above) == usual > 1 and not telling else top
+
+
+def with_row_names(header: Row, rows: list[Row], quoted: bool, row_names: bool | None) -> Row:
+    """A header that is one cell short of every row, as R writes it, gets an empty name."""
+    rows = [row for row in rows if filled_places(row)]
+    if not rows or not all(len(row) == len(header) + 1 for row in rows):
+        return header
+    if not any(row[-1].strip() for row in rows):
+        return header
+    if row_names is None:
+        firsts = [row[0] for row in rows]
+        counted = len(rows) > 1 and firsts == [str(n) for n in range(1, len(rows) + 1)]
+        # Two whole numbers at the end may be one, split at its decimal comma.
+        named = all(
+            not is_number(row[0]) and is_number(row[-1]) and "." in "".join(row[1:]) for row in rows
         )
-    return top
+        if len(set(firsts)) < len(firsts) or not (quoted or counted or named):
+            raise AmbiguousError(
+                f"Every row has {len(header) + 1} cells, but the header has {len(header)}. Unless "
+                "a number such as 1,5 lacks its quotes, one column has no name. Which?",
+                yes_or_no("row_names", "The first", "The last"),
+            )
+    return [*header, ""] if row_names is False else ["", *header]
 
 
 def _header_below_a_wide_title(head: list[Row], wide: list[int]) -> int | None:
@@ -61,15 +81,15 @@ def _header_below_a_wide_title(head: list[Row], wide: list[int]) -> int | None:
     return None
 
 
-def _values(row: Row) -> list[str]:
-    return list(filter(is_value, row))
-
-
 def _reads_as_header(head: list[Row], at: int) -> bool:
     """Names are not values or gaps, and do not come again in their columns."""
     names = head[at]
     return not (
-        any(is_value(name) or name.strip().lower() in NO_MEASURE for name in names[1:] if name)
+        any(
+            is_value(name) or (is_gap(name) and name not in "#%")
+            for name in names[1:]
+            if name.strip()
+        )
         or is_value(names[0])
         or any(
             name.strip() and name == cell

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 
+from fitwidgets.tables.cleaning import tidied
 from fitwidgets.tables.dates import MONTH
 
+# Saved files depend on these two patterns: a change would alter the labels that they read as.
 TOTAL = re.compile(r"(?:grand )?totals?:?|sum(?:me)?:?|gesamt:?|all|overall", re.IGNORECASE)
 _CHANGED_BY_A_SPREADSHEET = re.compile(
     rf"[-=+@#＝＋－＠].*|true|false|(?=.*\d)(?:[-+\d\s.,:/%()$€£¥]|{MONTH}|[ap]m?|[etz])++",
@@ -23,14 +24,7 @@ def unescape(cell: str) -> str | None:
     """What a cell of a file says: without its guard or stray spaces, and None if it is empty."""
     if cell.startswith("'") and _needs_guard(cell):
         return cell[1:]
-    return _tidied(cell) or None
-
-
-def _tidied(cell: str) -> str:
-    """Without the differences that nobody can see: padding, and how accents are stored."""
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFC", cell).strip("\ufeff\u200b").replace("\u00a0", " ")
-    return cell.strip("\0").strip()
+    return tidied(cell) or None
 
 
 def _needs_guard(text: str) -> bool:
@@ -38,7 +32,7 @@ def _needs_guard(text: str) -> bool:
     text = text.lstrip("'")
     return bool(
         not text
-        or text != _tidied(text)
+        or text != tidied(text)
         or _CHANGED_BY_A_SPREADSHEET.fullmatch(text)
         or TOTAL.fullmatch(text)
     )

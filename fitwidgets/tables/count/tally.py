@@ -15,6 +15,7 @@ from fitwidgets.tables import labels
 from fitwidgets.tables.column import Codes, Column, factorize
 
 BINS = 10
+MOST_UNBINNED_VALUES = 20
 Scale = Literal["labels", "whole", "continuous"]
 
 
@@ -53,6 +54,12 @@ class Tally:
     converted: Ints
     users: Ints
     ordered: bool = False
+
+    def settled(self) -> Tally:
+        """Itself, unless it must be asked whether two labels are one."""
+        for key in self.keys:
+            key.require_settled_case()
+        return self
 
     def groups(self) -> dict[str, tuple[int, int]]:
         """(converted, users) by name, in order of their labels."""

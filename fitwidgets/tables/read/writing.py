@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from fitwidgets.core import checks
-from fitwidgets.tables.escaping import escape
+from fitwidgets.tables.cleaning import KEEP_APART, clashes
 from fitwidgets.tables.labels import label, labels
-from fitwidgets.tables.letter_case import KEEP_APART, clashes
+from fitwidgets.tables.read.escaping import escape
 
 _ROWS_AT_ONCE = 65_536
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')

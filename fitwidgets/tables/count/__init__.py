@@ -1,0 +1,1 @@
+"""Converted and users by group, in memory or inside an engine."""

@@ -1,0 +1,1 @@
+"""Columns from any source: a table, a mapping, a data frame or an engine."""

@@ -1,0 +1,1 @@
+"""Files and pasted text in, tables out; and CSV that reads back the same."""
