@@ -108,7 +108,11 @@ def find_roles(
             "is everybody" if role == "users" else "did not"
         )
         choices.append(Choice(f"{hits:,.0f} of {size:,.0f} ({meaning})", {"roles": roles(pair)}))
-    question = "Cannot tell which pasted columns are the converted and the users. Which is right?"
+    example = columns[0].place(row) if 0 in places else repr(columns[0].text(row)[:40])
+    question = (
+        "Cannot tell which pasted columns are the converted and the users. "
+        f"Which is right for {example}?"
+    )
     return roles(readings[0]), AmbiguousError(question, choices, for_reader=False)
 
 
