@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -10,70 +10,49 @@ from fitwidgets.core.checks import Floats, Ints
 from fitwidgets.funnel.groups import Funnel
 
 
-class FunnelDraft:
-    """Remembers the exact rates behind a funnel's rounded counts.
+def exact_rates(funnel: Funnel, before: Floats | None = None) -> Floats:
+    """The rates behind a funnel's rounded counts: those from `before` that still explain them.
 
-    Squeezing a 30% group down to one user rounds it to 0%. The draft still knows it was 30%, so
-    widening the group again brings the rate back.
+    Squeezing a 30% group down to one user rounds it to 0%. Knowing that it was 30% brings the
+    rate back when the group is widened again.
     """
+    actual = np.nan_to_num(funnel.rates, nan=funnel.rate)
+    if before is None or len(before) != len(actual):
+        return actual
+    return np.where(_rounded(before * funnel.users) == funnel.converted, before, actual)
 
-    def __init__(self, funnel: Funnel) -> None:
-        self._start(funnel)
 
-    def _start(self, funnel: Funnel) -> None:
-        self.funnel = funnel
-        self._rates = self._actual_rates()
-        self._last_edit: object = None
+def move_divider(funnel: Funnel, rates: Floats, index: int, share: float, hold: bool) -> Funnel:
+    """Moves users between group `index` and the next, so that `share` lie to the left.
 
-    def of(self, funnel: Funnel) -> Self:
-        """This draft, started afresh unless `funnel` is its own last result."""
-        if funnel is not self.funnel:
-            self._start(funnel)
-        return self
+    The `rates` stay; with `hold`, they all scale together to keep the overall rate instead.
+    """
+    users = funnel.users.copy()
+    before, both = int(users[:index].sum()), int(users[index] + users[index + 1])
+    least = min(1, both // 2)
+    users[index] = min(max(round(share * funnel.total_users) - before, least), both - least)
+    users[index + 1] = both - users[index]
+    converted = (
+        _share_out(funnel.total_converted, rates, users) if hold else _rounded(rates * users)
+    )
+    return _with_counts(funnel, converted, users)
 
-    def move_divider(self, index: int, share: float, hold: bool) -> Funnel:
-        """Moves users between group `index` and the next, so that `share` lie to the left.
 
-        The rates stay; with `hold`, they all scale together to keep the overall rate instead.
-        """
-        self._begin(("divider", hold))
-        users = self.funnel.users.copy()
-        before, both = int(users[:index].sum()), int(users[index] + users[index + 1])
-        least = min(1, both // 2)
-        wanted = round(share * self.funnel.total_users) - before
-        users[index] = min(max(wanted, least), both - least)
-        users[index + 1] = both - users[index]
-        if hold:
-            return self._commit(_share_out(self.funnel.total_converted, self._rates, users), users)
-        return self._commit(_rounded(self._rates * users), users)
+def set_rate(funnel: Funnel, index: int, rate: float, hold: bool) -> Funnel:
+    """Sets one group's rate. With `hold`, the others make up the difference if they can."""
+    users, converted = funnel.users, funnel.converted.copy()
+    converted[index] = round(rate * int(users[index]))
+    if hold:
+        total, others = funnel.total_converted, np.arange(len(users)) != index
+        converted[index] = min(max(converted[index], total - users[others].sum()), total)
+        rest = total - int(converted[index])
+        converted[others] = _share_out(rest, exact_rates(funnel)[others], users[others])
+    return _with_counts(funnel, converted, users)
 
-    def set_rate(self, index: int, rate: float, hold: bool) -> Funnel:
-        """Sets one group's rate. With `hold`, the others make up the difference if they can."""
-        self._begin(("rate", index, hold))
-        users, converted = self.funnel.users, self.funnel.converted.copy()
-        self._rates[index] = rate
-        converted[index] = _rounded(self._rates * users)[index]
-        if hold:
-            total, others = self.funnel.total_converted, np.arange(len(users)) != index
-            converted[index] = min(max(converted[index], total - users[others].sum()), total)
-            rest = total - int(converted[index])
-            converted[others] = _share_out(rest, self._rates[others], users[others])
-        return self._commit(converted, users)
 
-    def _actual_rates(self) -> Floats:
-        return np.nan_to_num(self.funnel.rates, nan=self.funnel.rate)
-
-    def _begin(self, edit: object) -> None:
-        # Holding the overall rate moves other rates; a different edit starts from where they are.
-        if edit != self._last_edit:
-            moved = _rounded(self._rates * self.funnel.users) != self.funnel.converted
-            self._rates[moved] = self._actual_rates()[moved]
-        self._last_edit = edit
-
-    def _commit(self, converted: Ints, users: Ints) -> Funnel:
-        counts = zip(converted.tolist(), users.tolist(), strict=True)
-        self.funnel = self.funnel.replace(groups=dict(zip(self.funnel.names, counts, strict=True)))
-        return self.funnel
+def _with_counts(funnel: Funnel, converted: Ints, users: Ints) -> Funnel:
+    counts = zip(converted.tolist(), users.tolist(), strict=True)
+    return funnel.replace(groups=dict(zip(funnel.names, counts, strict=True)))
 
 
 def _rounded(counts: Floats) -> Ints:

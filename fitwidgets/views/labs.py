@@ -2,48 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import ipywidgets
-
 from fitwidgets import presets
-from fitwidgets.core.live import Live
-from fitwidgets.funnel.groups import Funnel
-from fitwidgets.regression.fit import Regression
-from fitwidgets.regression.simulation import Simulation
-from fitwidgets.views.base import Panel, as_live
-from fitwidgets.views.column_picker import ColumnPicker
-from fitwidgets.views.controls import Controls
-from fitwidgets.views.funnel_editor import FunnelEditor, default_funnel
-from fitwidgets.views.regression_plot import RegressionPlot
-from fitwidgets.views.spectrum_bar import SpectrumBar
+from fitwidgets.views.controls.panel import ControlsView
+from fitwidgets.views.funnel.editor import EditorView
+from fitwidgets.views.funnel.wording import heap_by_default
+from fitwidgets.views.host.group import Mount
+from fitwidgets.views.host.widget import Host, mounted
+from fitwidgets.views.regression.plot import PlotView
+from fitwidgets.views.spectrum.bar import BarView
 
 
-class Lab(Panel):
-    """Stacks views. `.live` is that of the first view that has one."""
-
-    def __init__(self, *views: ipywidgets.Widget) -> None:
-        lives = [view.live for view in views if hasattr(view, "live")]
-        if not lives or not all(isinstance(view, ipywidgets.Widget) for view in views):
-            raise TypeError("Lab takes views, as in Lab(Controls(live), SpectrumBar(live)).")
-        self.live: Live[Any] = lives[0]
-        self._views = views
-        super().__init__(self._arranged(), "stack")
-
-    def _arranged(self) -> Sequence[ipywidgets.Widget]:
-        return self._views
-
-    def __repr__(self) -> str:
-        bars = [view for view in self._views if isinstance(view, SpectrumBar)]
-        return f"{type(self).__name__}({(bars or self._views)[-1]!r})"
+def _lists_of(source: Any) -> Sequence[Mount]:
+    """A ColumnPicker's lists, which go into the lab that it is passed to."""
+    return source.mounts if getattr(source, "picks_columns", False) else ()
 
 
-class RegressionLab(Lab):
-    """Controls, plot and bar. With no arguments, White's wide example.
+class RegressionLab(Host):
+    """Controls, plot and bar.
 
-    `controls` lists the names to show (see `Controls`); the rest is as in `RegressionPlot` and
-    `SpectrumBar`.
+    Parameters
+    ----------
+    source : a Live, another view, a ColumnPicker, or a Regression or Simulation. By default,
+        White's wide example.
+    controls : the names of the settings to show, as in `Controls`.
+    residuals, residual_plot, my_line, hide, editable, correlation : as in `RegressionPlot`.
+    fresh, adjusted, formula : as in `SpectrumBar`.
     """
 
     def __init__(
@@ -55,51 +41,63 @@ class RegressionLab(Lab):
         residual_plot: bool = False,
         my_line: bool = False,
         hide: Iterable[str] = (),
-        fresh: bool = False,
+        editable: bool = True,
+        correlation: bool = False,
+        fresh: bool | str = False,
+        adjusted: bool = False,
+        formula: str = "r2",
     ) -> None:
-        start = presets.WHITE_WIDE if source is None else source
-        live = as_live(start, (Simulation, Regression), "RegressionLab")
-        self.picker = source if isinstance(source, ColumnPicker) else None
-        if controls is None:
-            own_data = isinstance(live.value, Regression)
-            self.controls: Any = Controls(live, *(("degree", "compare") if own_data else ()))
-        else:
-            names = [controls] if isinstance(controls, str) else list(controls)
-            self.controls = Controls(live, *names) if names else None
-        self.plot = RegressionPlot(
-            live,
+        panel = ControlsView.checked([controls] if isinstance(controls, str) else controls)
+        plot = PlotView.checked(
+            hide,
             residuals=residuals,
             residual_plot=residual_plot,
             my_line=my_line,
-            hide=hide,
-            height=330 if residual_plot else 256,
+            editable=editable,
+            correlation=correlation,
         )
-        self.bar = SpectrumBar(live, fresh=fresh)
-        super().__init__(self.plot, self.bar)
-
-    def _arranged(self) -> Sequence[ipywidgets.Widget]:
-        side = [view for view in (self.picker, self.controls) if view is not None]
-        if not side:
-            return self._views
-        return [Panel([Panel(side, "stack"), Panel(self._views, "stack")], "beside")]
+        bar = BarView.checked(fresh=fresh, adjusted=adjusted, formula=formula)
+        start = presets.WHITE_WIDE if source is None else source
+        views = mounted(start, ("Controls", panel), ("RegressionPlot", plot), ("SpectrumBar", bar))
+        super().__init__([*_lists_of(source), *views])
+        panel.require_offered(self.live.value)
 
     @classmethod
-    def from_table(cls, table: Any, x: str | None = None, y: str | None = None) -> RegressionLab:
+    def from_table(
+        cls, table: Any, x: str | None = None, y: str | None = None, **options: Any
+    ) -> RegressionLab:
         """A lab with lists to choose x and y from the table's columns."""
-        return cls(ColumnPicker(table, x=x, y=y))
+        from fitwidgets.views.controls.column_picker import ColumnPicker
+
+        return cls(ColumnPicker(table, x=x, y=y), **options)
 
 
-class FunnelLab(Lab):
-    """Editor and bar. With no arguments, Heap's funnel of 30% against 10%."""
+class FunnelLab(Host):
+    """Editor and bar.
+
+    Parameters
+    ----------
+    source : a Live, another view, a ColumnPicker or a Funnel. By default, Heap's 30% against 10%.
+    hold_rate, parts, unit, event : as in `FunnelEditor`.
+    also, formula : as in `SpectrumBar`.
+    """
 
     def __init__(
-        self, source: Any = None, *, hold_rate: bool = False, also: dict[str, Any] | None = None
+        self,
+        source: Any = None,
+        *,
+        hold_rate: bool = False,
+        parts: bool = False,
+        unit: str = "users",
+        event: str = "converted",
+        also: Mapping[str, Any] | None = None,
+        formula: str = "r2",
     ) -> None:
-        live = as_live(default_funnel(source), (Funnel,), "FunnelLab")
-        picker = [source] if isinstance(source, ColumnPicker) else []
-        self.editor = FunnelEditor(live, hold_rate=hold_rate, presets=not picker)
-        self.bar = SpectrumBar(live, also=also)
-        super().__init__(*picker, self.editor, self.bar)
+        lists = _lists_of(source)
+        editor = EditorView(unit, event, hold_rate, presets=not lists, parts=parts)
+        bar = BarView.checked(also, formula=formula)
+        views = mounted(heap_by_default(source), ("FunnelEditor", editor), ("SpectrumBar", bar))
+        super().__init__([*lists, *views])
 
     @classmethod
     def from_table(
@@ -110,8 +108,14 @@ class FunnelLab(Lab):
         *,
         users: str | None = None,
         success: Any = None,
+        **options: Any,
     ) -> FunnelLab:
         """A lab with lists to choose the grouping from the table's columns."""
+        from fitwidgets.views.controls.column_picker import ColumnPicker
+
         if outcome is None:
             raise TypeError("outcome must name the column that says who converted.")
-        return cls(ColumnPicker(table, outcome=outcome, by=by, users=users, success=success))
+        picker = ColumnPicker(table, outcome=outcome, by=by, users=users, success=success)
+        return cls(
+            picker, **{"unit": users or "cases", "event": str(success or outcome), **options}
+        )

@@ -137,7 +137,7 @@ class Notebook:
     def command(self, name):
         self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
 
-    def show(self, code, wait_for=".fw > :first-child:not(.fw-error)"):
+    def show(self, code, wait_for=".fw-stage"):
         """Runs `code` as the notebook's first cell, and returns its output."""
         self.page.evaluate(
             """code => {
@@ -152,11 +152,7 @@ class Notebook:
         problem = output.locator("[data-mime-type='application/vnd.jupyter.stderr']")
         output.locator(wait_for).or_(problem).first.wait_for(state="attached")
         assert not problem.count(), problem.first.inner_text()
-        self.page.wait_for_function(
-            """() => [...document.querySelectorAll(".fw")].every(view => view.children.length)
-              && [...document.querySelectorAll(".fw-layered")]
-                .every(one => one.querySelector(".line[d]") && one.querySelector(".fw"))"""
-        )
+        self.page.evaluate(TWO_FRAMES)
         return output
 
     def python(self, expression):
@@ -190,9 +186,8 @@ class Notebook:
         self.context.close()
 
 
-def readout(output, name):
-    """The number of that name on the spectrum bar."""
-    return output.locator(f".fw-spectrum [data-readout='{name}']")
+def headline(output):
+    return output.locator(".fw-headline > b")
 
 
 def slider(output, name):

@@ -1,27 +1,100 @@
-"""Drives views as the browser does, by setting their gesture trait."""
+"""Drives a widget with the messages that a browser sends, and reads what it would paint."""
 
-from fitwidgets.views.base import View
+import itertools
+import json
 
-
-def act(view, do, drag=None, held=False, **arguments):
-    """Performs one action, and returns the error that the view then shows."""
-    action = {"n": view.scene["ack"] + 1, "do": do, "with": arguments}
-    if drag:
-        action |= {"drag": drag, "held": held}
-    view.set_state({"gesture": {"actions": [action]}})
-    assert view.scene["ack"] == action["n"]
-    return view.scene["error"]
+_CLIENTS = itertools.count()
 
 
-def views_in(widget):
-    if isinstance(widget, View):
-        return [widget]
-    return [view for child in getattr(widget, "children", ()) for view in views_in(child)]
+class Browser:
+    """Finds inputs by their labels, as a student does. Each action returns the error it shows."""
 
+    def __init__(self, widget, stage=0):
+        self.widget, self.index = widget, stage
+        self.client, self.count, self.held = f"client {next(_CLIENTS)}", 0, None
+        self.messages = []
+        widget.get_state()
+        widget.send = lambda message, *_: self.messages.append(message)
 
-def spans(bar):
-    return {span["name"]: span["result"] for span in bar.scene["spans"]}
+    @property
+    def stage(self):
+        return json.loads(self.widget.screen)["stages"][self.index]
 
+    @property
+    def scenes(self):
+        return self.stage["scenes"]
 
-def marks(bar):
-    return {mark["name"]: mark for mark in bar.scene["marks"]}
+    def part(self, name):
+        """The last scene's part of that name, which is the one that leads the lab."""
+        return [scene[name] for scene in self.scenes if name in scene][-1]
+
+    @property
+    def headline(self):
+        return self.part("headline")["value"]
+
+    @property
+    def marks(self):
+        return {mark["name"]: mark for mark in self.part("bar")["track"]["marks"]}
+
+    @property
+    def words(self):
+        """All that is sent, as text."""
+        return json.dumps(self.stage, ensure_ascii=False)
+
+    def inputs(self):
+        """Every field, handle and row that sends an action, by label, with its view's index."""
+        found = {}
+
+        def search(part, view):
+            if isinstance(part, dict):
+                if "action" in part:
+                    found[part.get("label") or part["name"]] = (view, part)
+                part = list(part.values())
+            for each in part if isinstance(part, list) else ():
+                search(each, view)
+
+        for view, scene in enumerate(self.scenes):
+            search(scene, view)
+        return found
+
+    def __getitem__(self, label):
+        return self.inputs()[label][1]
+
+    def target(self, label, **entered):
+        view, field = self.inputs()[label]
+        arguments = field["action"]["arguments"] | entered
+        return {
+            "stage": self.index,
+            "view": view,
+            "do": field["action"]["do"],
+            "arguments": arguments,
+        }
+
+    def send(self, *actions, aim=None):
+        numbered = [{**each, "n": self.count + n} for n, each in enumerate(actions, 1)]
+        self.count += len(numbered)
+        self.widget._handle_custom_msg({"client": self.client, "actions": numbered, "aim": aim}, [])
+        return self.stage["error"]
+
+    def press(self, label, **entered):
+        if label in ("Undo", "Redo", "Reset"):
+            return self.send({"stage": self.index, "do": label.lower()})
+        return self.send(self.target(label, **entered))
+
+    def enter(self, label, value):
+        return self.press(label, value=value)
+
+    def move(self, label, stop=None, aim=None, **place):
+        """One step of a drag, to a `stop` or to `x` and `y`."""
+        self.held = self.held or self.count + 1
+        place = place or {"stop": stop}
+        return self.send({**self.target(label, **place), "drag": self.held}, aim=aim)
+
+    def release(self):
+        drag, self.held = self.held, None
+        return self.send({"stage": self.index, "do": "release", "drag": drag})
+
+    def drag(self, label, *stops, **place):
+        errors = [self.move(label, stop, **place) for stop in stops or [None]]
+        self.release()
+        return errors[-1]

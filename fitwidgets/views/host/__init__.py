@@ -1,0 +1,1 @@
+"""The one widget that carries views to a browser, and gestures back."""

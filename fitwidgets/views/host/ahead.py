@@ -1,0 +1,77 @@
+"""Draws the stops around a handle before the hand reaches them, in the kernel's idle moments."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable
+
+REACH = 18
+"""Stops on each side of a resting hand. A moving one gets twice as many in front."""
+SECONDS_A_SIDE = 0.25
+BATCH_SECONDS = 0.006
+PAUSE_SECONDS = 0.002
+MOST_BYTES = 4_000_000
+
+
+class LookAhead:
+    """Frames for one handle. Each batch is a callback of its own, so messages get in between.
+
+    `draw(stop)` gives a frame, or None for a refused stop, and `send` takes a batch of them.
+    """
+
+    def __init__(
+        self,
+        draw: Callable[[int], str | None],
+        send: Callable[[dict[int, str]], None],
+        steps: int,
+    ) -> None:
+        self._draw, self._send = draw, send
+        self._undrawn = set(range(steps + 1))
+        self._hand: int | None = None
+        self._heading = 0
+        self._seconds_a_frame = 0.0
+        self._bytes = 0
+        self._timer: asyncio.TimerHandle | None = None
+
+    def aim(self, stop: int, seconds_a_frame: float = 0.0) -> None:
+        """Goes on drawing, now around `stop`."""
+        if self._hand is not None and stop != self._hand:
+            self._heading = 1 if stop > self._hand else -1
+        self._hand, self._seconds_a_frame = stop, seconds_a_frame or self._seconds_a_frame
+        self._schedule(PAUSE_SECONDS)
+
+    def cancel(self) -> None:
+        self._undrawn.clear()
+
+    def _next_stop(self) -> int | None:
+        hand = self._hand or 0
+
+        def distance(stop: int) -> float:
+            return abs(stop - hand) * (1, 0.5, 2)[self._heading * (1 if stop > hand else -1)]
+
+        nearest = min(self._undrawn, key=distance, default=None)
+        reach = min(REACH, SECONDS_A_SIDE // max(self._seconds_a_frame, 1e-6))
+        if nearest is None or not reach or distance(nearest) > reach or self._bytes > MOST_BYTES:
+            return None
+        return nearest
+
+    def _schedule(self, pause: float) -> None:
+        if self._timer is None and self._next_stop() is not None:
+            self._timer = asyncio.get_running_loop().call_later(pause, self._batch)
+
+    def _batch(self) -> None:
+        self._timer, frames, count = None, {}, 0
+        started = time.perf_counter()
+        while (stop := self._next_stop()) is not None:
+            self._undrawn.discard(stop)
+            if frame := self._draw(stop):
+                frames[stop] = frame
+                self._bytes += len(frame)
+            count, spent = count + 1, time.perf_counter() - started
+            self._seconds_a_frame = spent / count
+            if spent + self._seconds_a_frame > BATCH_SECONDS:
+                break
+        if frames:
+            self._send(frames)
+        self._schedule(PAUSE_SECONDS)

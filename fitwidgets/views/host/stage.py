@@ -1,0 +1,137 @@
+"""Views of one Live that share a frame on screen, and what gestures do to them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from fitwidgets.views.host.group import Mount
+from fitwidgets.views.host.moment import Moment, checked_scene, explain, require_accepted
+from fitwidgets.views.scene import Scene
+from fitwidgets.views.view import Download, State, View
+
+
+class Drag(NamedTuple):
+    """Every move of a drag starts again from the moment of the grab.
+
+    So what a stop shows does not depend on the path taken to it, and can be drawn ahead.
+    """
+
+    identity: object
+    start: Moment
+
+
+def _as_text(content: Any) -> str:
+    # A NaN would reach the browser as a word, and blank a saved page.
+    return json.dumps(content, allow_nan=False, separators=(",", ":"))
+
+
+class Stage:
+    def __init__(self, mounts: Sequence[Mount], redraw: Callable[[], None]) -> None:
+        self.mounts = mounts
+        self.live, self._group = mounts[0].live, mounts[0].group
+        self.epoch = 0
+        """Goes up with every change but a move of the drag in hand, and voids all frames."""
+        self._redraw = redraw
+        self._drag: Drag | None = None
+        self._moving_to: Moment | None = None
+        self._message = {"error": "", "notice": ""}
+        self._drawn: str | None = None
+        self._group.watch(self._changed)
+
+    def _now(self) -> Moment:
+        return Moment.of(self.live, (mount.view for mount in self.mounts))
+
+    def _changed(self) -> None:
+        # An observer may have put another value in place of the move's own.
+        if self._moving_to is None or self._moving_to[:3] != self._now()[:3]:
+            self.epoch, self._drag = self.epoch + 1, None
+        self._message, self._drawn = {"error": "", "notice": ""}, None
+        self._redraw()
+
+    def perform(self, action: dict[str, Any], identity: object) -> Download | None:
+        """Does what the browser reports. A failure is shown, since no cell is there to raise in."""
+        try:
+            if "view" in action:
+                return self._act(action, identity)
+            if action["do"] == "reset":
+                self._reset()
+            elif action["do"] == "release":
+                self._group.commit(cause=identity)
+            else:
+                self._group.travel(back=action["do"] == "undo")
+        except Exception as failure:
+            self._message = {"error": explain(failure), "notice": ""}
+        return None
+
+    def _act(self, action: dict[str, Any], identity: object) -> Download | None:
+        held = "drag" in action
+        if self._drag and self._drag.identity != identity:
+            self._group.commit(cause=self._drag.identity)
+        start = self._drag.start if self._drag else self._now()
+        after, change = start.perform(action["view"], action["do"], action["arguments"])
+        views = {
+            mount: view
+            for index, (mount, view) in enumerate(zip(self.mounts, after.views, strict=True))
+            if not view.keeps_record or (index == action["view"] and change.view)
+        }
+        if held:
+            self._drag, self._moving_to = Drag(identity, start), after
+        try:
+            self._group.commit(after.value, after.shown, views, cause=identity, held=held)
+        finally:
+            self._moving_to = None
+        self._message = {"error": "", "notice": change.notice}
+        return change.download
+
+    def _reset(self) -> None:
+        now = self._now()
+        firsts = (each.view if each.view.keeps_record else each.first for each in self.mounts)
+        start = Moment(now.initial, now.initial, self.live.initially_shown, tuple(firsts))
+        for index, view in enumerate(now.views):
+            if isinstance(now.value, view.accepts) and (change := view.restarted(now.state())):
+                start = start.changed(index, change)
+        views = dict(zip(self.mounts, start.views, strict=True))
+        self._group.commit(start.value, start.shown, views)
+
+    def frame(self, action: dict[str, Any], stop: int) -> str | None:
+        """What a drag of a handle to `stop` would show; None if it would be refused."""
+        start = self._drag.start if self._drag else self._now()
+        try:
+            arguments = {**action["arguments"], "stop": stop}
+            after, change = start.perform(action["view"], action["do"], arguments)
+            state = after.state()
+            scenes = [
+                self._scene(mount, after.followed(view, held=True), state)
+                if index == action["view"] or not view.keeps_record
+                else None
+                for index, (mount, view) in enumerate(zip(self.mounts, after.views, strict=True))
+            ]
+            return _as_text({"scenes": scenes, "notice": change.notice})
+        except Exception:
+            # If the hand does get there, the real gesture fails too and shows why.
+            return None
+
+    def _scene(self, mount: Mount, view: View, state: State) -> Scene:
+        require_accepted(state.value, view.accepts, mount.title)
+        return checked_scene(view.draw(state))
+
+    def _scenes(self) -> str:
+        texts = []
+        state = self._now().state()
+        for mount in self.mounts:
+            try:
+                if mount.failure:
+                    raise mount.failure
+                texts.append(_as_text(self._scene(mount, mount.view, state)))
+            except Exception as failure:
+                # The old picture would pass for the new value, so only the reason is shown.
+                texts.append(_as_text(Scene(problem=explain(failure))))
+        return f"[{','.join(texts)}]"
+
+    def as_text(self) -> str:
+        """The stage as JSON. It is drawn again only after a change."""
+        self._drawn = self._drawn or self._scenes()
+        head = {"epoch": self.epoch, "undoable": bool(self._group.history.earlier), **self._message}
+        return f'{_as_text(head)[:-1]},"scenes":{self._drawn}}}'

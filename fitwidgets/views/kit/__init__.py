@@ -1,0 +1,1 @@
+"""What views are drawn with: axes, charts and fields."""

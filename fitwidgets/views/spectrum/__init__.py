@@ -1,0 +1,1 @@
+"""The bar: constant, model, true model and zero loss on one line."""

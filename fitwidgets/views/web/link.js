@@ -1,0 +1,270 @@
+// The conversation with Python, which host/widget.py describes, and the frames drawn ahead.
+
+/** @typedef {import("./scene").Scene} Scene */
+/** @typedef {{epoch: number, undoable: boolean, error: string, notice: string, scenes: Scene[]}} StageState */
+/** @typedef {{scenes: (Scene | null)[], notice: string}} Frame */
+/** @typedef {{filename: string, text: string}} Download */
+/**
+ * One action of one view. With `steps`, it is a handle that stands at `stop`.
+ * @typedef {import("./scene").Action & {stage: number, view: number, stop?: number, steps?: number}} Target
+ */
+/** @typedef {{n: number, stage: number, do: string, key?: string, drag?: number, arguments?: any}} Sent */
+
+const AT_REST_MS = 25;
+const MOST_IN_FLIGHT = 3;
+const AIM_AGAIN_MS = 50;
+const SLOW_AFTER_MS = 4000;
+
+/** @param {Target} target */
+export const keyOf = (target) =>
+  JSON.stringify([target.stage, target.view, target.do, target.arguments]);
+
+export class Link {
+  client = Math.random().toString(36).slice(2);
+  /** Python has not answered for a long while. */
+  slow = false;
+  /** @type {Sent[]} Actions that Python has not yet acknowledged. */
+  pending = [];
+  /** @type {{key: string, id: number, stage: number, last: any} | undefined} */
+  drag;
+  #count = 0;
+  /** @type {number[]} The last action of each unanswered message. */
+  #inFlight = [];
+  /** @type {Map<string, Target>} Every handle, as it was last painted. */
+  #handles = new Map();
+  /** @type {{hover?: string, focus?: string}} */
+  #attention = {};
+  /** @type {{key?: string, epoch?: number}} */
+  #aimed = {};
+  /** @type {{key?: string, epoch?: number, byStop: Record<number, string>}} */
+  #frames = { byStop: {} };
+  /** @type {{n: number, stage: number, epoch: number, frame: Frame} | undefined} */
+  #preview;
+  /** @type {Record<string, any>} */
+  #timers = {};
+
+  /**
+   * @param {any} model
+   * @param {() => void} paint
+   * @param {(file: Download) => void} receiveFile
+   */
+  constructor(model, paint, receiveFile) {
+    this.model = model;
+    this.paint = paint;
+    this.receiveFile = receiveFile;
+    /** @type {{acks: Record<string, number>, stages: StageState[]}} */
+    this.screen = JSON.parse(model.get("screen"));
+    model.on("change:screen", this.#answered);
+    model.on("msg:custom", this.#received);
+  }
+
+  close() {
+    Object.values(this.#timers).forEach(clearTimeout);
+    this.model.off("change:screen", this.#answered);
+    this.model.off("msg:custom", this.#received);
+  }
+
+  /**
+   * What to paint: Python's last answer, unless a frame for a later move is at hand.
+   * @param {number} index
+   * @returns {StageState}
+   */
+  stage(index) {
+    const answer = this.screen.stages[index];
+    if (this.#preview?.stage !== index) return answer;
+    const { scenes, notice } = this.#preview.frame;
+    const merged = scenes.map((scene, view) => scene ?? answer.scenes[view]);
+    return { ...answer, scenes: merged, notice, error: "", undoable: true };
+  }
+
+  /**
+   * What was last entered in an input, while the painted scene does not yet show it.
+   * @param {Target} target
+   */
+  unshown(target) {
+    const key = keyOf(target);
+    const last = this.pending.findLast((each) => each.key === key);
+    return last && last.n !== this.#preview?.n ? last.arguments : undefined;
+  }
+
+  /**
+   * The same, but for as long as the input is held or unanswered.
+   * @param {Target} target
+   */
+  entered(target) {
+    const key = keyOf(target);
+    if (this.drag?.key === key) return this.drag.last;
+    return this.pending.findLast((each) => each.key === key)?.arguments;
+  }
+
+  /**
+   * @param {Target} target
+   * @param {object} [entered]
+   */
+  act(target, entered) {
+    this.release();
+    this.#queue(target, entered);
+    this.#send();
+    this.paint();
+  }
+
+  /**
+   * @param {number} stage
+   * @param {"undo" | "redo" | "reset"} command
+   */
+  command(stage, command) {
+    this.release();
+    this.pending.push({ n: ++this.#count, stage, do: command });
+    this.#send();
+    this.paint();
+  }
+
+  /**
+   * One step of a drag. The first starts it, and `release` ends it.
+   * @param {Target} target
+   * @param {Record<string, any>} place
+   */
+  move(target, place) {
+    const key = keyOf(target);
+    if (this.drag?.key !== key) this.release();
+    this.drag ??= { key, id: ++this.#count, stage: target.stage, last: undefined };
+    if (JSON.stringify(place) === JSON.stringify(this.drag.last)) return;
+    this.drag.last = place;
+    // Python starts each move from the grab, so only the last one matters.
+    if (this.pending.at(-1)?.drag === this.drag.id) this.pending.pop();
+    this.#queue(target, place, this.drag.id);
+    const covered = this.#showFrame();
+    this.paint();
+    if (!this.#inFlight.length) this.#send();
+    // A resting hand's last move need not wait a round trip behind the one in flight.
+    else if (!covered) this.#after("rest", AT_REST_MS, this.#flushPending);
+  }
+
+  release() {
+    if (!this.drag) return;
+    const { stage, id } = this.drag;
+    this.drag = undefined;
+    this.pending.push({ n: ++this.#count, stage, do: "release", drag: id });
+    this.#send();
+    this.paint();
+  }
+
+  /**
+   * Notes where a handle stands. Returns the listeners that ask for its frames.
+   * @param {Target} target
+   */
+  offer(target) {
+    const key = keyOf(target);
+    this.#handles.set(key, target);
+    const attend = (/** @type {"hover" | "focus"} */ how, /** @type {boolean} */ present) => {
+      if (present) this.#attention[how] = key;
+      else if (this.#attention[how] === key) delete this.#attention[how];
+      this.#aimAgain();
+    };
+    return {
+      onPointerEnter: () => attend("hover", true),
+      onPointerLeave: () => attend("hover", false),
+      onFocusIn: (/** @type {any} */ { target }) =>
+        attend("focus", target.matches(":focus-visible")),
+      onFocusOut: () => attend("focus", false),
+    };
+  }
+
+  /**
+   * @param {Target} target
+   * @param {object | undefined} entered
+   * @param {number} [drag]
+   */
+  #queue(target, entered, drag) {
+    const { stage, view, arguments: fixed } = target;
+    const action = { stage, view, do: target.do, arguments: { ...fixed, ...entered }, drag };
+    this.pending.push({ ...action, n: ++this.#count, key: keyOf(target) });
+  }
+
+  #aim() {
+    const key = this.drag?.key ?? this.#attention.hover ?? this.#attention.focus;
+    const target = this.#handles.get(key ?? "");
+    if (!key || !target?.steps) return undefined;
+    return { ...target, key, stop: this.entered(target)?.stop ?? target.stop };
+  }
+
+  #aimAgain = () => {
+    const aim = this.#aim();
+    const epoch = aim && this.screen.stages[aim.stage].epoch;
+    if (aim?.key !== this.#aimed.key || epoch !== this.#aimed.epoch) this.#send();
+  };
+
+  #send() {
+    const aim = this.#aim();
+    this.#aimed = { key: aim?.key, epoch: aim && this.screen.stages[aim.stage].epoch };
+    const last = this.pending.at(-1)?.n;
+    if (last && last !== this.#inFlight.at(-1)) this.#inFlight.push(last);
+    if (last && !this.#timers.slow) {
+      this.#after("slow", SLOW_AFTER_MS, () => ((this.slow = true), this.paint()));
+    }
+    this.model.send({ client: this.client, actions: this.pending.slice(), aim });
+  }
+
+  #flushPending = () => {
+    const last = this.pending.at(-1)?.n;
+    if (last && last !== this.#inFlight.at(-1) && this.#inFlight.length < MOST_IN_FLIGHT) {
+      this.#send();
+    }
+  };
+
+  /** Shows the frame for the last move, if there is one and nothing else may have voided it. */
+  #showFrame() {
+    const last = this.pending.findLast((each) => each.key);
+    if (!last?.drag || this.pending.some((each) => each.drag !== last.drag)) return false;
+    const { key, epoch, byStop } = this.#frames;
+    const text = byStop[last.arguments.stop];
+    if (!text || key !== last.key || epoch !== this.screen.stages[last.stage].epoch) return false;
+    if (this.#preview?.n === last.n) return false;
+    this.#preview = { n: last.n, stage: last.stage, epoch, frame: JSON.parse(text) };
+    return true;
+  }
+
+  #answered = () => {
+    this.screen = JSON.parse(this.model.get("screen"));
+    const ack = this.screen.acks[this.client] ?? 0;
+    if (this.#inFlight.some((n) => n <= ack)) {
+      this.#timers.slow = clearTimeout(this.#timers.slow);
+      this.slow = false;
+    }
+    this.pending = this.pending.filter(({ n }) => n > ack);
+    this.#inFlight = this.#inFlight.filter((n) => n > ack);
+    const preview = this.#preview;
+    if (
+      preview &&
+      (preview.n <= ack || preview.epoch !== this.screen.stages[preview.stage].epoch)
+    ) {
+      this.#preview = undefined;
+    }
+    this.#showFrame();
+    this.paint();
+    if (!this.#inFlight.length) this.#flushPending();
+    this.#after("aim", AIM_AGAIN_MS, this.#aimAgain);
+  };
+
+  #received = (/** @type {any} */ { client, download, key, epoch, frames }) => {
+    if (client !== this.client) return;
+    if (download) return this.receiveFile(download);
+    // Only one handle's frames are ever kept.
+    if (key !== this.#frames.key || epoch !== this.#frames.epoch) {
+      this.#frames = { key, epoch, byStop: {} };
+    }
+    if (key === this.#aimed.key) this.#aimed.epoch = epoch;
+    Object.assign(this.#frames.byStop, frames);
+    if (this.#showFrame()) this.paint();
+  };
+
+  /**
+   * @param {string} name
+   * @param {number} delay
+   * @param {() => void} work
+   */
+  #after(name, delay, work) {
+    clearTimeout(this.#timers[name]);
+    this.#timers[name] = setTimeout(work, delay);
+  }
+}
