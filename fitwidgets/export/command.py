@@ -2,16 +2,15 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from html import escape
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote
+
+from fitwidgets.export.frame import iframe
 
 if TYPE_CHECKING:
     from fitwidgets.export.build import Export
 
-SANDBOX = "allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox"
 _INSTALL = 'Install the export extra: in the fitwidgets folder, run pip install ".[export]"'
 
 
@@ -35,19 +34,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="FILE",
-        help="files or folders that the code reads; students can read them too",
+        help="files that the code reads, or folders to take those from; students can read them too",
     )
     code = parser.add_mutually_exclusive_group()
-    for flag, shown, usual in (
-        ("hide", False, "a script or one cell"),
-        ("show", True, "notebooks"),
+    for flag, shown, effect in (
+        ("hide", False, "leave the code out of view (the default for a script or one cell)"),
+        ("show", True, "unfold the code (a notebook's is folded by default)"),
     ):
         code.add_argument(
-            f"--{flag}-code",
-            dest="show_code",
-            action="store_const",
-            const=shown,
-            help=f"{flag} the code (the default for {usual})",
+            f"--{flag}-code", dest="show_code", action="store_const", const=shown, help=effect
         )
 
 
@@ -70,13 +65,8 @@ def run(args: Namespace) -> None:
     print(_report(made, args.output))
 
 
-def iframe(address: str, title: str) -> str:
-    """The HTML that puts a page inside another, in ASCII so that any terminal can print it."""
-    title = escape(title).encode("ascii", "xmlcharrefreplace").decode()
-    return (
-        f'<iframe src="{quote(address)}" title="{title}" width="100%" height="800" '
-        f'style="border: 0" loading="lazy" sandbox="{SANDBOX}"></iframe>'
-    )
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")
 
 
 def _report(made: "Export", output: Path) -> str:
@@ -86,15 +76,25 @@ def _report(made: "Export", output: Path) -> str:
         lines.append(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)")
         if page.files:
             lines.append(f"  Files in it, which students can read: {', '.join(page.files)}")
-        if page.set_up:
-            lines.append(f"  It also holds code from cells: {', '.join(map(str, page.set_up))}")
-        lines += [f"  Left out, as it is on another host: {one}" for one in page.left_out]
+        lines += [f"  {note}" for note in page.notes]
     if made.entry.name not in made.pages:
         lines.append(f"Wrote {made.entry}")
     if not any(page.files for page in made.pages.values()):
         lines.append("No data files went in.")
-    lines += [f"Left out {name}: no notebook names it." for name in made.unused_data]
+    if made.unused_data:
+        lines.append(f"Left out {_some(made.unused_data)}: no code reads or names that.")
+    if made.private_data:
+        lines.append(f"Left out {_some(made.private_data)}: notebooks and work stay private.")
     lines += [f"Removed {name}, left from an earlier export." for name in made.removed]
+    if made.heights is None:
+        lines.append(
+            "Found no Chrome, Edge or Chromium to draw the pages in. They have no pictures for "
+            "the index or for readers without scripts, and the height below is a guess."
+        )
     address = output.name if made.entry == output else f"{output.resolve().name}/{made.entry.name}"
-    lines += ["", "To embed it, upload it and set src to its address:", iframe(address, made.title)]
+    lines += [
+        "",
+        "To embed it, upload it and set src to its address:",
+        iframe(address, made.title, made.heights),
+    ]
     return "\n".join(lines)

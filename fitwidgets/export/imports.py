@@ -1,7 +1,6 @@
 """Finds the imports that a page may make later, inside a function that has not run yet."""
 
 import ast
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 import fitwidgets
+from fitwidgets.export.confinement import PACKAGE
 
 # Standard modules, on one system or version or another, that the browser's Python lacks.
 _ABSENT = """aifc asynchat asyncore audioop cgi cgitb chunk crypt curses dbm distutils ensurepip
@@ -16,6 +16,17 @@ _ABSENT = """aifc asynchat asyncore audioop cgi cgitb chunk crypt curses dbm dis
     readline resource smtpd sndhdr spwd sunau syslog telnetlib tkinter turtle turtledemo
     uu venv winreg winsound xdrlib"""
 ABSENT_STANDARD_MODULES = frozenset(_ABSENT.split())
+
+# Large, and of use to few pages: these come along only if the page's own code leads to them.
+_ON_REQUEST = {
+    "bqplot",
+    "chardet",
+    "narwhals",
+    "python_calamine",
+    "jupyterlab",
+    "marimo",
+    "nbformat",
+}
 
 
 def _imports(node: ast.AST, optional: bool = False) -> Iterator[tuple[str, int, bool]]:
@@ -54,23 +65,27 @@ def unmet_import(source: str | bytes, load: bool) -> tuple[int, str] | None:
     return None
 
 
-def load_later_needs(code: str) -> None:
-    """Import whatever fitwidgets could come to need on behalf of `code`."""
+def load_later_needs(words: set[str], reads_files: bool) -> None:
+    """Import the packages that fitwidgets could come to need, on behalf of code with `words`."""
     import_module("IPython.lib.pretty")  # any callback may display plain text
-    words = set(re.findall(r"\w+", code))
     for name in words.intersection(dir(fitwidgets)):
         getattr(fitwidgets, name)
     if words & {"Markdown", "Latex", "Math"}:
         import_module("fitwidgets.export.kernel.markup")
-    scanned: set[str] = set()
-    while fresh := {name for name in sys.modules if _is_library_module(name)} - scanned:
-        scanned |= fresh
-        for module in fresh:
-            source = Path(str(sys.modules[module].__file__)).read_bytes()
-            for name, _, _ in _imports(ast.parse(source)):
-                with suppress(ImportError):
-                    import_module(name)
+    unwanted = _ON_REQUEST - {"chardet"} if reads_files else _ON_REQUEST
+    for name in _reachable_imports():
+        if name.partition(".")[0] not in unwanted:
+            with suppress(ImportError):
+                import_module(name)
 
 
-def _is_library_module(name: str) -> bool:
-    return name.startswith("fitwidgets.") and not name.startswith("fitwidgets.export")
+def _reachable_imports() -> list[str]:
+    """What the loaded parts of fitwidgets import from elsewhere, at once or later."""
+    names = [name for name in sys.modules if name.startswith("fitwidgets.")]
+    for name in names:  # grows as it goes
+        if name.startswith("fitwidgets.") and not name.startswith("fitwidgets.export"):
+            place = PACKAGE.parent.joinpath(*name.split("."))
+            for file in filter(Path.is_file, (place.with_suffix(".py"), place / "__init__.py")):
+                found = {module for module, _, _ in _imports(ast.parse(file.read_bytes()))}
+                names += sorted(found.difference(names))
+    return [name for name in names if name.partition(".")[0] != "fitwidgets"]

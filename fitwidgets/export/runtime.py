@@ -12,6 +12,8 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
+from fitwidgets.export.destination import write_file
+
 PYODIDE = "314.0.8"
 CDN = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full/"
 CORE_FILES = (
@@ -27,6 +29,7 @@ _PLATFORM = "pyemscripten_2026_0_wasm32"
 _PIP_NUMPY = "2.6.0"
 CDN_NUMPY_WHEEL = f"numpy-2.4.6-cp314-cp314-{_PLATFORM}.whl"
 PIP_NUMPY_WHEEL = f"numpy-{_PIP_NUMPY}-cp314-cp314-{_PLATFORM}.whl"
+WORKBOOK_WHEEL = f"python_calamine-0.12.0-cp314-cp314-{_PLATFORM}.whl"
 
 _MAX_SECONDS = 900
 
@@ -39,36 +42,43 @@ def cache_folder() -> Path:
 
 def local_runtime(progress: Progress) -> dict[str, Path]:
     """The runtime's files by name, fetched unless they are already in the cache."""
-    folder = cache_folder() / f"pyodide-{PYODIDE}"
-    files = {name: folder / name for name in (*CORE_FILES, PIP_NUMPY_WHEEL)}
-    if all(path.is_file() for path in files.values()):
-        return files
-    npm = shutil.which("npm")
-    if npm is None:
-        raise ValueError(
-            "--offline fetches its runtime with npm, which is not installed. Install Node.js "
-            "(nodejs.org), which includes npm, or export without --offline."
-        )
-    if find_spec("pip") is None:
-        raise ValueError("--offline fetches numpy with pip. Add pip: python -m ensurepip")
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder) as name:
-        download = Path(name)
-        progress(f"[1/2] Fetching Pyodide {PYODIDE} with npm (about 6 MB)")
-        _run("npm", [npm, "pack", f"pyodide@{PYODIDE}"], download)
-        with tarfile.open(download / f"pyodide-{PYODIDE}.tgz") as archive:
-            for file in CORE_FILES:
-                member = archive.extractfile(f"package/{file}")
-                assert member is not None
-                (download / file).write_bytes(member.read())
-        progress(f"[2/2] Fetching numpy {_PIP_NUMPY} for the browser with pip (about 5 MB)")
+    files = {name: _cached(name) for name in CORE_FILES}
+    if not all(path.is_file() for path in files.values()):
+        npm = shutil.which("npm")
+        if npm is None:
+            raise ValueError(
+                "--offline fetches its runtime with npm, which is not installed. Install Node.js "
+                "(nodejs.org), which includes npm, or export without --offline."
+            )
+        progress(f"Fetching Pyodide {PYODIDE} with npm (about 6 MB), into {cache_folder()}")
+        with TemporaryDirectory() as download:
+            _run("npm", [npm, "pack", f"pyodide@{PYODIDE}"], Path(download))
+            with tarfile.open(Path(download, f"pyodide-{PYODIDE}.tgz")) as archive:
+                for name, path in files.items():
+                    member = archive.extractfile(f"package/{name}")
+                    assert member is not None
+                    write_file(path, member.read())
+    return files | {PIP_NUMPY_WHEEL: local_wheel(PIP_NUMPY_WHEEL, progress)}
+
+
+def local_wheel(name: str, progress: Progress) -> Path:
+    """A package's build for the browser, fetched unless it is already in the cache."""
+    path = _cached(name)
+    if not path.is_file():
+        package, version, *_ = name.split("-")
+        if find_spec("pip") is None:
+            raise OSError(f"pip is needed to fetch {package}. Add it: python -m ensurepip")
+        progress(f"Fetching {package} {version} for the browser with pip, into {cache_folder()}")
         target = ["--only-binary=:all:", "--python-version=3.14", f"--platform={_PLATFORM}"]
         pip = [sys.executable, "-m", "pip", "download", "--no-deps", *target]
-        _run("pip", [*pip, f"numpy=={_PIP_NUMPY}"], download)
-        for file, path in files.items():
-            (download / file).replace(path)
-    progress(f"Kept in {folder} for next time")
-    return files
+        with TemporaryDirectory() as download:
+            _run("pip", [*pip, f"{package}=={version}"], Path(download))
+            write_file(path, Path(download, name).read_bytes())
+    return path
+
+
+def _cached(name: str) -> Path:
+    return cache_folder() / f"pyodide-{PYODIDE}" / name
 
 
 def _run(tool: str, command: list[str], folder: Path) -> None:

@@ -9,15 +9,21 @@ import threading
 from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from typing import ClassVar
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from fitwidgets.export import runtime
 from fitwidgets.export.build import export
 
 START_MS = 120_000
 AXE = "4.14.1"
+# What Canvas sends with a course's files, where an institution has turned that on.
+CANVAS = {
+    "Content-Security-Policy": "frame-src 'self'; script-src 'self' 'unsafe-eval' 'unsafe-inline'"
+}
 
 needs_npm = pytest.mark.skipif(
     not shutil.which("npm") and not os.environ.get("CI"),
@@ -93,6 +99,22 @@ def settle(frame):
     )
 
 
+def drag(page, frame, answered=True):
+    """Drag the first handle in `frame` with the mouse. Returns its lab's text, before and after."""
+    handle = frame.locator(".fw [role=slider]:visible").first
+    lab = handle.locator("xpath=ancestor::*[@data-cell]")
+    handle.scroll_into_view_if_needed()
+    before, box = lab.text_content(), handle.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 30, y - 30, steps=5)
+    page.mouse.up()
+    if answered:
+        expect(lab).not_to_have_text(before)
+    return before, lab.text_content()
+
+
 def overflows(frame):
     return frame.evaluate("document.documentElement.scrollWidth > innerWidth")
 
@@ -119,14 +141,23 @@ def serious_violations(page, within="html"):
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):
+    headers_added: ClassVar = {}
+
+    def end_headers(self):
+        for name, value in self.headers_added.items():
+            self.send_header(name, value)
+        super().end_headers()
+
     def log_message(self, *args):
         pass
 
 
 @contextmanager
-def serve(folder):
+def serve(folder, headers=None):
     """A plain static server on loopback. Yields its address."""
-    handler = functools.partial(_QuietHandler, directory=folder)
+    handler = functools.partial(
+        type("Handler", (_QuietHandler,), {"headers_added": headers or {}}), directory=folder
+    )
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:

@@ -54,7 +54,7 @@ def test_lesson(browser, tmp_path, lesson):
                 break
     assert page.evaluate(READ_CHARTS) != saved
 
-    for rerun in page.locator(".page-rerun").all():
+    for rerun in page.locator(".page-note:has(button)").all():
         rerun.get_by_role("button").click()
         expect(rerun).to_contain_text("Ran at", timeout=30_000)
     assert page.locator(".page-stderr").all_inner_texts() == []

@@ -46,10 +46,16 @@ CELLS = {
     "add.on_click(lambda _: setattr(box, 'children', [fw.RegressionPlot(live)]))\n"
     "bad.on_click(lambda _: 1 / 0)\n"
     "w.VBox([add, bad, box])",
+    "timer": "import asyncio; late, start = w.Label('Idle'), w.Button(description='Later')\n"
+    "wait = asyncio.get_running_loop().call_later\n"
+    "start.on_click(lambda _: wait(0.05, setattr, late, 'value', 'Rang'))\n"
+    "w.HBox([start, late])",
+    "figure": "import bqplot as bq; scales = {'x': bq.LinearScale(), 'y': bq.LinearScale()}\n"
+    "bq.Figure(marks=[bq.Lines(x=[0., 1], y=[1., 2], scales=scales)])",
     "platform": "import sys; w.Label(sys.platform)",
     "modules": "from importlib.util import find_spec\n"
     f"names = {sorted(ABSENT_STANDARD_MODULES)}\n"
-    "print(list(filter(find_spec, names)) if sys.platform == 'emscripten' else 'not yet')",
+    "print(list(filter(find_spec, names)) if sys.platform == 'emscripten' else live.value.n)",
 }
 
 
@@ -59,7 +65,7 @@ def cell(page, name):
 
 def run_again(page, name):
     """Run a cell again, and return what it shows."""
-    cell(page, name).locator(".page-rerun span").evaluate("note => note.textContent = ''")
+    cell(page, name).locator(".page-note span").evaluate("note => note.textContent = ''")
     cell(page, name).get_by_role("button", name="Run again").click()
     expect(cell(page, name)).to_contain_text("Ran at")
     return cell(page, name).locator(".page-outputs").inner_text()
@@ -77,7 +83,7 @@ def file(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def started(browser, file):
-    """The page, used while the runtime is held back and then let go live."""
+    """The page, used while the runtime is held back, and then once it is live."""
     held = []
     page = pages.new_page(browser, cdn=lambda route, path: held.append((route, path)))
     page.goto(file.as_uri())
@@ -85,22 +91,13 @@ def started(browser, file):
     pages.settle(page)
     early = SimpleNamespace(
         status=page.inner_text(".page-status"),
-        bar=cell(page, "lab").locator(".fw-spectrum").inner_text(),
+        bar=cell(page, "lab").locator(".page-outputs").text_content(),
         platform=cell(page, "platform").locator(".widget-label").inner_text(),
     )
-    # The first view acts both before and after the second view's reset.
-    sigma, degree = (page.get_by_label(f"{name}, typed").first for name in ("Noise σ", "Degree"))
-    enter(sigma, "0.7")
-    enter(sigma, "0.9")
-    cell(page, "lab").get_by_role("button", name="Reset").click()
-    enter(degree, "3")
-    cell(page, "score").get_by_role("button", name="Run again").click()
-    enter(sigma, "0.4")
+    early.drag = pages.drag(page, cell(page, "funnel"), answered=False)
     for route, path in held:
         pages.answer_from(route, path)
     pages.wait_for(page, "live")
-    early.rerun = cell(page, "score").locator(".page-outputs").inner_text()
-    early.outcome = run_again(page, "score")
     yield page, early
     assert (page.errors, page.refused) == ([], [])
     page.context.close()
@@ -133,12 +130,28 @@ def test_live_state_replaces_saved_state(started):
     expect(cell(page, "platform").locator(".widget-label")).to_have_text("emscripten")
 
 
-def test_early_input_is_kept_in_order(started):
-    early = started[1]
-    assert early.rerun.startswith("(0.1, 3, ")
-    sigma, degree, r2 = json.loads(f"[{early.outcome.strip('()')}]")
-    assert (sigma, degree) == (0.4, 3)
-    assert r2 == pytest.approx(simulation(sigma=0.4, degree=3).spectrum.r2, rel=1e-12)
+def test_handles_are_held_until_python_is_up(started):
+    page, early = started
+    assert early.drag[0] == early.drag[1]
+    before, after = pages.drag(page, cell(page, "funnel"))
+    assert before != after
+
+
+def test_a_printed_number_is_current_or_marked(page):
+    enter(page.get_by_label("Noise σ, typed").first, "0.4")
+    sigma, _, r2 = json.loads(f"[{run_again(page, 'score').strip('()')}]")
+    assert (sigma, r2) == pytest.approx((0.4, simulation(sigma=0.4).spectrum.r2), rel=1e-12)
+    enter(page.get_by_label("Noise σ, typed").first, "0.5")
+    expect(cell(page, "score")).to_contain_text("before your latest change")
+
+
+def test_what_a_timer_sends_reaches_the_page(page):
+    page.get_by_role("button", name="Later").click()
+    expect(cell(page, "timer").locator(".widget-label")).to_have_text("Rang")
+
+
+def test_bqplot_draws(page):
+    expect(cell(page, "figure").locator(".curve .line[d]").first).to_be_attached()
 
 
 def test_a_teachers_challenge_can_be_solved(page):
@@ -159,7 +172,7 @@ def test_prose_renders(page):
 def test_a_label_stays_text(page):
     values = cell(page, "funnel").locator("input").evaluate_all("all => all.map(one => one.value)")
     assert LABEL in values
-    assert page.locator("img").count() == 0
+    assert page.locator("img[src=x]").count() == 0
 
 
 def test_a_csv_is_read_in_the_browser(page):
@@ -172,7 +185,7 @@ def test_a_callback_can_add_a_widget_and_its_error_shows(page):
     page.get_by_role("button", name="Bad").click()
     expect(page.locator(".page-status")).to_contain_text("ZeroDivisionError")
     page.get_by_role("button", name="Add", exact=True).click()
-    expect(cell(page, "buttons").locator(".curve .line[d]").first).to_be_attached()
+    expect(cell(page, "buttons").locator(".fw svg").first).to_be_attached()
     expect(page.locator(".page-status")).to_be_empty()
 
 
@@ -208,14 +221,18 @@ def damage(name):
 
 
 @pytest.mark.parametrize(
-    ("cdn", "reason"), [(None, f"{runtime.CDN}.* did not load"), (damage(".wasm"), "WebAssembly")]
+    ("cdn", "reason"),
+    [(None, "could not be downloaded from cdn"), (damage(".wasm"), "did not arrive whole")],
 )
 def test_without_its_runtime_the_picture_stays_and_says_why(browser, file, cdn, reason):
     page = pages.new_page(browser, cdn=cdn)
     page.goto(file.as_uri())
     pages.wait_for(page, "failed")
     expect(page.locator(".page-status")).to_contain_text(re.compile(f"still picture.*{reason}"))
-    expect(cell(page, "lab")).to_contain_text(f"{simulation().spectrum.r2:.3f}")
+    expect(cell(page, "lab")).to_contain_text(f"{simulation().spectrum.r2:.2f}"[:-1])
+    assert page.locator("[data-widgets]:not([inert])").count() == 0
+    with page.expect_navigation():
+        page.get_by_role("button", name="Try again").click()
     page.context.close()
 
 

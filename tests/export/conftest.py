@@ -2,7 +2,25 @@ import argparse
 
 import pytest
 
+from fitwidgets.export import stills
 from fitwidgets.export.command import add_arguments, run
+
+
+class NoCamera(stills.Camera):
+    def __enter__(self):
+        self._browser = self._page = None
+        return self
+
+    def __exit__(self, *error):
+        pass
+
+
+@pytest.fixture(autouse=True, scope="module")
+def without_a_browser():
+    """As on a computer that has none. The browser tests cover stills and heights."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(stills, "Camera", NoCamera)
+        yield
 
 
 @pytest.fixture

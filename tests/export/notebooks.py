@@ -9,19 +9,19 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 
-def code(source, *tags):
-    return new_code_cell(source, metadata={"tags": list(tags)})
+def code(source, *tags, **metadata):
+    return new_code_cell(source, metadata={"tags": list(tags), **metadata})
 
 
 def prose(source, **fields):
     return new_markdown_cell(source, **fields)
 
 
-def write_notebook(path, *cells):
+def write_notebook(path, *cells, **metadata):
     """Write `cells`, where a plain string is a code cell."""
     path.parent.mkdir(parents=True, exist_ok=True)
     made = [code(cell) if isinstance(cell, str) else cell for cell in cells]
-    nbformat.write(new_notebook(cells=made), path)
+    nbformat.write(new_notebook(cells=made, metadata=metadata), path)
     return path
 
 
@@ -34,6 +34,7 @@ class Contents:
         parcels = {name: gzip.decompress(b64decode(text)) for name, text in found}
         self.everything = b"".join([self.html.encode(), *parcels.values()]).decode(errors="replace")
         self.snapshot = json.loads(parcels["picture"])["snapshot"]
+        self.front_ends = list(json.loads(parcels["picture"])["frontEnds"])
         self.program = json.loads(parcels["program"])
         self.files = [name for name, _ in self.program["sizes"]]
         self.data_files = [name.rpartition("/")[2] for name in self.files if name[:6] == "files/"]

@@ -1,7 +1,11 @@
 """A folder of notebooks becomes a site, which can be exported again safely."""
 
+import json
+
 import pytest
 
+from fitwidgets.export import runtime
+from fitwidgets.export.destination import MANIFEST
 from tests.export.notebooks import Contents, prose, write_notebook
 
 
@@ -51,3 +55,66 @@ def test_someone_elses_index_is_not_overwritten(command, course, tmp_path):
     with pytest.raises(ValueError, match=r"index\.html was not exported"):
         command(course, "-o", "site", "--data", "two.csv")
     assert files_of(tmp_path / "site") == {"index.html": b"mine"}
+
+
+def test_the_index_is_in_natural_order_with_each_lessons_question(command, tmp_path):
+    for week in (10, 2, 1):
+        opening = prose(f"# Week {week}\n\nWe fit lines. **Is 0.{week} good?** Or not?")
+        write_notebook(tmp_path / "course" / f"Week {week}.ipynb", opening)
+    command("course", "-o", "site")
+    index = (tmp_path / "site" / "index.html").read_text("utf-8")
+    places = [index.index(f"Week {week}</a></h2><p>Is 0.{week} good?</p>") for week in (1, 2, 10)]
+    assert places == sorted(places)
+    assert 'href="Week%2010.html">Week 10 →' in Contents(tmp_path / "site" / "Week 2.html").html
+
+
+@pytest.fixture
+def offline(command, tmp_path, monkeypatch):
+    """Exports with --offline to site/, with empty files for a runtime."""
+    folder = tmp_path / "cache" / f"pyodide-{runtime.PYODIDE}"
+    folder.mkdir(parents=True)
+    for name in (*runtime.CORE_FILES, runtime.PIP_NUMPY_WHEEL):
+        (folder / name).write_bytes(b"PK\x05\x06" + bytes(18))
+    monkeypatch.setenv("FITWIDGETS_CACHE", str(folder.parent))
+    for name in ("one", "two"):
+        write_notebook(tmp_path / f"{name}.ipynb", prose(f"# {name}"))
+    return lambda source: command(source, "--offline", "-o", "site", "--data", "course/two.csv")
+
+
+def titles(folder):
+    pages = {path.name: path.read_text("utf-8") for path in folder.glob("*.html")}
+    return {name: text.partition("<title>")[2].partition("<")[0] for name, text in pages.items()}
+
+
+@pytest.mark.parametrize("by_version_0_1", [False, True])
+def test_an_export_leaves_other_sources_pages_alone(offline, course, tmp_path, by_version_0_1):
+    site = tmp_path / "site"
+    offline(course)
+    if by_version_0_1:
+        (names,) = json.loads((site / MANIFEST).read_text()).values()
+        (site / MANIFEST).write_text(json.dumps(names))
+    before = titles(site)
+    assert 'src="site/one.html"' in offline("one.ipynb")
+    offline("two.ipynb")
+    assert titles(site) == before | {"one.html": "one", "two.html": "two"}
+    (course / "02.ipynb").unlink()
+    offline(course)
+    assert set(titles(site)) == {"index.html", "01 a.html", "one.html", "two.html"}
+    assert "Mozilla Public License Version 2.0" in next(site.rglob("LICENSES.txt")).read_text(
+        "utf-8"
+    )
+
+
+def test_the_first_page_keeps_its_address(offline, course, tmp_path):
+    for source in ("one.ipynb", course, "one.ipynb"):
+        offline(source)
+    found = titles(tmp_path / "site")
+    assert (found["index.html"], found["course.html"]) == ("one", "Course")
+    assert 'href="course.html">← Contents' in Contents(tmp_path / "site" / "02.html").html
+
+
+def test_a_name_that_another_source_has_is_refused(offline, course, tmp_path):
+    offline(course)
+    with pytest.raises(ValueError, match=r"02\.html was exported from another source"):
+        offline(write_notebook(tmp_path / "elsewhere" / "02.ipynb", prose("# Other")))
+    assert titles(tmp_path / "site")["02.html"] == "Top"

@@ -1,5 +1,6 @@
 """A page holds what was asked for and nothing else."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from nbformat.v4 import new_output
 import fitwidgets
 from fitwidgets.export import data
 from fitwidgets.export.build import export
-from tests.export.notebooks import Contents, code, write_notebook
+from tests.export.notebooks import Contents, code, prose, write_notebook
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +67,41 @@ def test_tags_hide_and_fold_code(lesson):
     html = lesson[1].html
     assert html.count('class="page-code"') == 4
     assert "wanted.csv" not in html
-    assert html.count("<summary>Code</summary>") == 1
+    assert html.count(">Code</summary>") == 4
+
+
+def test_show_code_unfolds_all_but_what_is_tagged(command, tmp_path):
+    write_notebook(tmp_path / "a.ipynb", "1", code("2", "hide-input"))
+    command("a.ipynb", "-o", "a.html", "--show-code")
+    assert Contents(tmp_path / "a.html").html.count(">Code</summary>") == 1
+
+
+def test_a_page_of_labs_carries_only_what_they_use_and_its_licences(command, tmp_path):
+    (tmp_path / "lab.py").write_text("import fitwidgets as fw\nfw.SpectrumBar(fw.Simulation())")
+    command("lab.py", "-o", "a.html")
+    page = Contents(tmp_path / "a.html")
+    packages = {name.split("/")[1] for name in page.files}
+    assert page.front_ends == []
+    assert packages.isdisjoint({"bqplot", "chardet", "narwhals", "python_calamine"})
+    notices = page.html.partition("<summary>Licences")[2].partition("</pre>")[0]
+    for name in ("fitwidgets", "anywidget", "ipywidgets", "traitlets", "Pyodide"):
+        assert re.search(rf"^=== .*{name}", notices, re.MULTILINE)
+    assert "Redistribution and use" in notices
+
+
+def test_bundles_bring_the_licences_of_their_parts(lesson):
+    assert "jQuery JavaScript Library" in lesson[1].html
+    assert re.search(r"=== .*backbone", lesson[1].html)
+
+
+@pytest.mark.parametrize(
+    ("first", "metadata", "language"),
+    [("# A", {}, "en"), ("# A", {"lang": "pt_BR"}, "pt-BR"), ("---\nlang: de\n---", {}, "de")],
+)
+def test_the_language_comes_from_the_notebook(command, tmp_path, first, metadata, language):
+    write_notebook(tmp_path / "a.ipynb", prose(first), prose("Text"), **metadata)
+    command("a.ipynb", "-o", "a.html")
+    assert f'<html lang="{language}">' in Contents(tmp_path / "a.html").html
 
 
 def test_the_command_names_the_data_and_prints_an_iframe(command, tmp_path):
@@ -102,7 +137,7 @@ def test_what_a_callback_will_import_comes_along(command, tmp_path):
     )
     command("a.ipynb", "-o", "a.html")
     files = Contents(tmp_path / "a.html").files
-    assert {"site/mpmath/__init__.py", "site/bs4/__init__.py"} <= set(files)
+    assert {"site/mpmath/__init__.py", "site/chardet/__init__.py"} <= set(files)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])

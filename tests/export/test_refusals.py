@@ -1,11 +1,12 @@
 """What a browser could not run stops the export, with the place and cause, and harms nothing."""
 
+import os
 import subprocess
 import sys
 
 import pytest
 
-from fitwidgets.export import rehearsal
+from fitwidgets.export import trial_run
 from tests.export.notebooks import prose, write_notebook
 
 FAULTS = {
@@ -49,7 +50,7 @@ def test_a_named_module_is_checked_too(command, tmp_path):
 
 
 def test_an_endless_cell_is_stopped(command, tmp_path, monkeypatch):
-    monkeypatch.setattr(rehearsal, "MAX_SECONDS", 2)
+    monkeypatch.setattr(trial_run, "MAX_SECONDS", 2)
     write_notebook(tmp_path / "a.ipynb", "import time; time.sleep(600)")
     with pytest.raises(ValueError, match="still running after 2 s"):
         command("a.ipynb", "-o", "a.html")
@@ -91,3 +92,14 @@ def test_the_command_loads_without_the_extra_and_says_what_to_install():
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert "ValueError: exporting needs nbformat" in result.stderr
     assert '".[export]"' in result.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["export", "--help"], ["export", "R².py", "-o", "a"]]
+)
+def test_the_command_can_speak_to_a_terminal_that_lacks_its_characters(arguments):
+    environment = {**os.environ, "PYTHONIOENCODING": "cp1251"}
+    command = [sys.executable, "-m", "fitwidgets", *arguments]
+    result = subprocess.run(command, capture_output=True, env=environment)
+    assert b"fitwidgets" in result.stdout + result.stderr
+    assert b"Traceback" not in result.stderr and b"codec" not in result.stderr

@@ -1,1 +1,1 @@
-"""The Python that runs a page's cells: in the reader's browser, and once at export to rehearse."""
+"""The Python that runs a page's cells: in the reader's browser, and in the export's trial run."""

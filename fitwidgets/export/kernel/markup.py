@@ -7,8 +7,14 @@ from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+# An amount, then no LaTeX before a dollar sign that cannot close a formula, or before plain words.
+_PRICE = re.compile(
+    r"\$ ?\d(?:[^$\\^_=]*?(?:[\s(*–-]\$|\$\d)|[\d.,]*[kKmM]?[ ,.;:)]+\(?[^\W\d_]{2,}[^$\\^_=]*\$)"
+)
 
 
 def _mathml(latex: str, block: bool) -> str:
@@ -26,13 +32,25 @@ def _mathml(latex: str, block: bool) -> str:
     return tostring(formula, encoding="unicode")
 
 
+def _money(state: StateInline, silent: bool) -> bool:
+    """Takes the dollar sign of a price as text, so that it opens no formula."""
+    if not _PRICE.match(state.src, state.pos):
+        return False
+    if not silent:
+        state.pending += "$"
+    state.pos += 1
+    return True
+
+
 def markdown(**options: Any) -> MarkdownIt:
     """A parser for the Markdown that notebooks use."""
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     parser.use(amsmath_plugin, renderer=lambda latex: _mathml(latex, block=True))
-    return parser.use(
+    parser.use(
         dollarmath_plugin,
-        allow_digits=False,  # "$5 or $10" is money
+        allow_digits=False,  # "5$ or 10$" is money too
         double_inline=True,
         renderer=lambda latex, where: _mathml(latex, where["display_mode"]),
     )
+    parser.inline.ruler.before("math_inline", "money", _money)
+    return parser

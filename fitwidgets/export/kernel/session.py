@@ -1,6 +1,7 @@
 """Runs a page's cells and carries widget messages, in the place of a Jupyter kernel."""
 
 import ast
+import asyncio
 import itertools
 import json
 import os
@@ -8,7 +9,7 @@ import sys
 import traceback
 import warnings
 from base64 import b64decode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from types import ModuleType
 from typing import Any
@@ -16,6 +17,7 @@ from typing import Any
 import comm
 from comm.base_comm import BaseComm
 
+from fitwidgets.core import page_storage
 from fitwidgets.export.kernel import stand_ins, wire
 from fitwidgets.export.kernel.shell import Output, Shell, describe
 
@@ -36,13 +38,27 @@ class PageComm(BaseComm):
 class Session:
     """The state of one page. It takes over its interpreter, so make one to a process.
 
-    `cells` maps each code cell's name to its source, in running order.
+    `cells` maps each code cell's name to its source, in running order, and `muted` to the
+    kinds of output that it must not show. `stored` is what the browser keeps for this page.
+    `send` takes the JSON of messages that answer nothing, such as those of a timer.
     """
 
-    def __init__(self, cells: dict[str, str]) -> None:
-        self._cells = cells
+    def __init__(
+        self,
+        cells: dict[str, str],
+        muted: dict[str, list[str]],
+        stored: dict[str, str] | None,
+        send: Callable[[str], object],
+    ) -> None:
+        self._cells, self._muted, self._send = cells, muted, send
         self._outputs: dict[str, list[Output]] = {}
-        self._outbox: list[dict[str, Any]] | None = None
+        self._outbox: list[dict[str, Any]] = []
+        self._is_live = False
+        self._loop = asyncio.get_event_loop()
+        self._loop.set_exception_handler(self._report_callback)
+        self._storage = page_storage.current = page_storage.PageStorage(
+            stored, lambda write: self._queue({"type": "store", **write})
+        )
         self._shell = Shell()
         self._main = sys.modules["__main__"] = ModuleType("__main__")
         self._main.__file__ = "page.py"  # for Path(__file__).parent / "data.csv"
@@ -63,7 +79,9 @@ class Session:
         """Run a cell and keep its output. Returns what went wrong, if anything did."""
         with self._collecting():
             self._execute(cell)
-        self._outputs[cell] = self._shell.outputs
+        muted = self._muted.get(cell, [])
+        shown = [] if "output" in muted else self._shell.outputs
+        self._outputs[cell] = [output for output in shown if output.get("name") not in muted]
         if not self._shell.errors:
             return None
         error = self._shell.errors[0]
@@ -88,33 +106,54 @@ class Session:
         for cell in self._cells:
             if failure := self.run(cell):
                 return wire.dumps({"failure": failure})
-        return self.snapshot(only_shown=False)
+        snapshot = self.snapshot(only_shown=False)
+        self._is_live = True
+        return snapshot
 
     def answer(self, text: str) -> str:
         """Act on one message from the page. Returns all that followed from it, as JSON."""
         message = json.loads(text)
-        outbox = self._outbox = []
         if message["type"] == "run":
             cell = message["cell"]
             self.run(cell)
-            outbox.append({"type": "outputs", "cell": cell, "outputs": self._outputs[cell]})
-        elif widget := self._widgets.get(message["id"]):
-            buffers = [memoryview(b64decode(buffer)) for buffer in message["buffers"]]
-            with self._collecting():
+            self._queue({"type": "outputs", "cell": cell, "outputs": self._outputs[cell]})
+            return self._empty_outbox()
+        with self._collecting():
+            if message["type"] == "stored":
+                self._storage.receive(message)
+            elif widget := self._widgets.get(message["id"]):
+                buffers = [memoryview(b64decode(buffer)) for buffer in message["buffers"]]
                 widget.comm.handle_msg({"content": {"data": message["data"]}, "buffers": buffers})
-            errors = [out for out in self._shell.outputs if out["output_type"] == "error"]
-            outbox += [{"type": "error", "text": error["evalue"]} for error in errors]
-        self._outbox = None
-        return wire.dumps(outbox)
+        for output in self._shell.outputs:
+            if output["output_type"] == "error":
+                self._queue({"type": "error", "text": output["evalue"]})
+        return self._empty_outbox()
 
     def post(self, kind: str, name: str, data: dict[str, Any], buffers: list[Any]) -> None:
         """Queue a widget's message. Before the page is live, the snapshot stands for them all."""
         if data.get("method") == "update" and "msg_id" in data["state"]:
             self._follow_capture(self._widgets[name])
-        if self._outbox is not None:
+        if self._is_live:
             # Copied now, because a later step of the same gesture may change arrays in place.
             buffers = [bytes(buffer) for buffer in buffers]
-            self._outbox.append({"type": kind, "id": name, "data": data, "buffers": buffers})
+            self._queue({"type": kind, "id": name, "data": data, "buffers": buffers})
+
+    def _queue(self, message: dict[str, Any]) -> None:
+        if not self._outbox:
+            self._loop.call_soon(self._flush)  # unless an answer takes it first
+        self._outbox.append(message)
+
+    def _flush(self) -> None:
+        if self._outbox:
+            self._send(self._empty_outbox())
+
+    def _empty_outbox(self) -> str:
+        messages, self._outbox = self._outbox, []
+        return wire.dumps(messages)
+
+    def _report_callback(self, loop: object, context: dict[str, Any]) -> None:
+        if error := context.get("exception"):
+            self._queue({"type": "error", "text": describe(error)})
 
     def _follow_capture(self, output: Any) -> None:
         """An Output widget holds a message id for as long as `with output:` lasts."""

@@ -1,11 +1,9 @@
 // Makes widget models and views. Methods in snake_case are the ones that widgets call.
 
-import { outputWidget } from "page/outputs.js";
-import { fromBase64 } from "page/parcels.js";
+import { outputWidget } from "./outputs.js";
+import { dataViews } from "./parcels.js";
 
 /** @typedef {{state: object, buffer_paths: Array, buffers: string[]}} State */
-
-const dataViews = (buffers) => buffers.map((text) => new DataView(fromBase64(text).buffer));
 
 /** Stock sliders have a visible label but no name for a screen reader. */
 function nameSliders({ el, model }) {

@@ -27,7 +27,7 @@ export class OutputArea {
   #drawn = "";
   #views = [];
 
-  /** @param {HTMLElement} host @param {import("page/manager.js").Manager} manager */
+  /** @param {HTMLElement} host @param {import("./manager.js").Manager} manager */
   constructor(host, manager) {
     this.#host = host;
     this.#manager = manager;
@@ -45,6 +45,12 @@ export class OutputArea {
       if (id && this.#manager.has_model(id)) this.#views.push(this.#manager.display(id, node));
     }
     await Promise.all(this.#views);
+  }
+
+  redraw() {
+    const outputs = JSON.parse(this.#drawn || "[]");
+    this.clear();
+    return this.show(outputs);
   }
 
   clear() {

@@ -1,13 +1,16 @@
 // Opens the data that the exporter packed into the page.
 
 /** @param {string} text @returns {Uint8Array} */
-export function fromBase64(text) {
+function fromBase64(text) {
   if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
   const characters = atob(text);
   const bytes = new Uint8Array(characters.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
   return bytes;
 }
+
+/** @param {string[]} buffers in base64 */
+export const dataViews = (buffers) => buffers.map((text) => new DataView(fromBase64(text).buffer));
 
 /** @param {ArrayBuffer | ArrayBufferView} buffer @returns {string} */
 export function toBase64(buffer) {
@@ -25,7 +28,7 @@ export function unpack(text) {
 
 /** @param {"picture" | "program" | "files"} name @returns {string} */
 export const packedParcel = (name) =>
-  document.querySelector(`script[data-parcel="${name}"]`).textContent;
+  document.querySelector(`script[data-parcel="${name}"]`)?.textContent;
 
 /** @param {"picture" | "program"} name @returns {Response} */
 export const parcel = (name) => unpack(packedParcel(name));

@@ -1,6 +1,8 @@
 // Runs the page's Python. The first message brings the cells and files. The runtime's parts follow
 // as they load, and after them JSON for Session.answer.
 
+import { unpack } from "./parcels.js";
+
 // Pyodide fetches its parts, and the page has already loaded them. Nothing is sent to this address.
 const HERE = "https://runtime.invalid/";
 
@@ -17,36 +19,39 @@ os.remove("/numpy.whl")
 sys.dont_write_bytecode = True
 sys.path[:0] = [os.getcwd(), "/page/site"]
 from fitwidgets.export.kernel.session import Session
-lambda cells: Session(json.loads(cells))
+lambda arguments, send: Session(**json.loads(arguments), send=send)
 `;
 
 /**
  * @param {string[]} names
- * @param {(packed: string) => Promise<Response>} unpack
  * @returns {(name: string) => Promise<Response>} gives a part of the runtime once it has come
  */
-function receiveRuntime(names, unpack) {
+function receiveRuntime(names) {
   const deliver = {};
   const parts = new Map(names.map((name) => [name, new Promise((done) => (deliver[name] = done))]));
   self.onmessage = ({ data }) => deliver[data.name](data.content);
   return async (name) => {
     const content = await parts.get(name);
     parts.delete(name);
-    const body = typeof content === "string" ? (await unpack(content)).body : content;
+    const body = typeof content === "string" ? unpack(content).body : content;
     const type = name.endsWith(".wasm") ? "application/wasm" : "text/javascript";
     return new Response(body, { headers: { "Content-Type": type } });
   };
 }
 
-async function startPyodide(part) {
+/** @param {Record<string, string>} [plain] the modules as files, where a policy allows no other */
+async function startPyodide(part, plain) {
   const network = self.fetch;
   self.fetch = (address) => part(String(address).slice(HERE.length));
-  const load = async (name) => import(URL.createObjectURL(await (await part(name)).blob()));
+  // In WebKit a worker made from a data: address cannot import a blob.
+  const asAddress = async (name) =>
+    `data:text/javascript,${(await (await part(name)).text()).replace(/[%#?\n\r\t]/g, encodeURIComponent)}`;
+  const load = async (name) => import(plain?.[name] ?? (await asAddress(name))).catch(unreadable);
   const [loader, core] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(load));
   self.postMessage({ underWay: true });
   // Pyodide only logs WebAssembly that it cannot compile, and then waits for ever.
   const { instantiateStreaming } = WebAssembly;
-  WebAssembly.instantiateStreaming = (...parts) => instantiateStreaming(...parts).catch(fail);
+  WebAssembly.instantiateStreaming = (...parts) => instantiateStreaming(...parts).catch(unreadable);
   const pyodide = await loader.loadPyodide({
     indexURL: HERE,
     createPyodideModule: core.default,
@@ -66,6 +71,14 @@ function writeFiles(system, sizes, files) {
   }
 }
 
+function unreadable(error) {
+  const cause = /policy|CSP|unsafe-eval/i.test(error.message)
+    ? "this site’s security policy does not let Python run (it needs 'unsafe-eval')"
+    : "Python’s files did not arrive whole. The network may want you to log in first";
+  self.postMessage({ cause });
+  throw error;
+}
+
 function fail(error) {
   console.error(error);
   const lines = String(error.message ?? error)
@@ -74,17 +87,18 @@ function fail(error) {
   self.postMessage({ error: lines.at(-1) });
 }
 
-self.onmessage = async ({ data: { names, parcels, cells, folder, sizes, files } }) => {
+self.onmessage = async ({ data: { names, plain, session: options, folder, sizes, files } }) => {
   try {
-    const opener = import(parcels);
-    const part = receiveRuntime(names, async (packed) => (await opener).unpack(packed));
-    const pyodide = await startPyodide(part);
+    const part = receiveRuntime(names);
+    const unpacked = unpack(files).arrayBuffer();
+    const pyodide = await startPyodide(part, plain);
     const wheel = await part(names.find((name) => name.endsWith(".whl")));
     pyodide.FS.writeFile("/numpy.whl", new Uint8Array(await wheel.arrayBuffer()));
-    writeFiles(pyodide.FS, sizes, await (await opener).unpack(files).arrayBuffer());
+    writeFiles(pyodide.FS, sizes, await unpacked);
     pyodide.FS.mkdirTree(`/page/${folder}`);
     pyodide.FS.chdir(`/page/${folder}`);
-    const session = pyodide.runPython(START)(JSON.stringify(cells));
+    const send = (news) => self.postMessage({ news });
+    const session = pyodide.runPython(START)(JSON.stringify(options), send);
     const { answer } = session;
     self.onmessage = ({ data }) => {
       try {
@@ -99,3 +113,6 @@ self.onmessage = async ({ data: { names, parcels, cells, folder, sizes, files } 
     fail(error);
   }
 };
+// Python can also die in a timer's callback.
+self.onunhandledrejection = ({ reason }) => reason?.pyodide_fatal_error && fail(reason);
+self.postMessage({ launched: true });

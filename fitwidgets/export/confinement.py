@@ -1,4 +1,4 @@
-"""Gives the rehearsal only what a browser will have, so that a lack shows at export."""
+"""Gives the trial run only what a browser will have, so that a lack shows at export."""
 
 import errno
 import os
@@ -17,6 +17,9 @@ from pathlib import Path
 from typing import Any
 
 PACKAGE = Path(__file__).resolve().parents[1]
+
+# Compiled packages of which a page can get a build for the browser.
+BROWSER_BUILDS = ("numpy", "python_calamine")
 
 _COMPILED = tuple(EXTENSION_SUFFIXES)
 _FILE_EVENTS = {"open", "os.listdir", "os.scandir"}
@@ -54,7 +57,7 @@ class ImportGate:
         sys.path_importer_cache.clear()
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> None:
-        if path is not None or name in sys.stdlib_module_names:
+        if path is not None or name in sys.stdlib_module_names or name in BROWSER_BUILDS:
             return
         spec = PathFinder.find_spec(name)
         for place in self._places(spec):
@@ -74,20 +77,22 @@ class ImportGate:
     def _source_only_finder(self, entry: str) -> FileFinder:
         folder = Path(entry).resolve()
         site = next((site for site in self._sites if folder.is_relative_to(site)), None)
-        if site is None or folder.is_relative_to(site / "numpy"):
+        if site is None or any(folder.is_relative_to(site / name) for name in BROWSER_BUILDS):
             raise ImportError  # how a path hook passes
         return FileFinder(entry, (SourceFileLoader, [".py"]))
 
 
-def confine(scratch: Path) -> None:
+def confine(scratch: Path) -> set[Path]:
     """Hide the computer's other files, its network, its programs and threads.
 
+    Returns the set that gathers each file opened under `scratch` from now on.
     This catches mistakes. It is no defence against a notebook written to get round it.
     """
     standard = [sysconfig.get_path("stdlib"), sysconfig.get_config_var("DESTSHARED")]
     standard += [Path(sys.base_prefix, "DLLs"), os.devnull]
     roots = [scratch, PACKAGE, *_site_folders(), *filter(None, standard)]
     visible = [Path(root).resolve() for root in roots]
+    opened: set[Path] = set()
 
     def check(event: str, arguments: tuple[Any, ...]) -> None:
         if event in _REFUSED_EVENTS:
@@ -98,6 +103,8 @@ def confine(scratch: Path) -> None:
             spellings = (Path(os.path.abspath(path)), path.resolve())  # noqa: PTH100
             if not any(one.is_relative_to(root) for one in spellings for root in visible):
                 raise FileNotFoundError(errno.ENOENT, "A page has no such file", str(path))
+            if event == "open" and spellings[1].is_relative_to(scratch):
+                opened.add(spellings[1])
 
     def refuse_thread(thread: threading.Thread) -> None:
         raise RuntimeError("a page cannot start a thread")
@@ -105,3 +112,4 @@ def confine(scratch: Path) -> None:
     sys.addaudithook(check)
     os.environ.update(HOME=str(scratch), PATH="")  # needed only for Python to start
     threading.Thread.start = refuse_thread  # type: ignore[method-assign, assignment]
+    return opened

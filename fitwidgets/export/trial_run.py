@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -9,9 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from fitwidgets.export.confinement import PACKAGE
 from fitwidgets.export.data import WORK_FOLDER, laid_out
 from fitwidgets.export.document import Document
-from fitwidgets.export.limits import PACKAGE
+from fitwidgets.export.kernel import wire
 
 MAX_SECONDS = 120
 
@@ -23,6 +25,7 @@ _ADVICE = {
     "notebook's folder.",
     "ModuleNotFoundError": "A page can import numpy, installed pure-Python packages and modules "
     "named with --data. To leave a cell out, tag it remove-cell.",
+    "NotImplementedError": "Solutions are left out of a page, so its code cannot use them.",
     "SyntaxError": "A page runs plain Python, without %magics, !commands or top-level await.",
 }
 
@@ -32,13 +35,26 @@ class CellError(ValueError):
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class TrialRun:
     snapshot: dict[str, Any]  # see Session.snapshot
     packages: dict[str, Path]  # by import name
     loaded: set[Path]  # the file of every module that was imported
+    opened: set[str]  # the data files that it read, by their path from the top of the page's files
+    changeable: set[str]  # the global names whose values a reader's gestures can change
+    takes_workbooks: bool  # whether a reader could hand it an xlsx file
+
+    def appearance(self, cell: str) -> str:
+        """What a cell shows, without model ids and addresses, which depend on what ran before."""
+        outputs, texts = self.snapshot["outputs"].get(cell), self.snapshot["texts"]
+        models = [
+            {**model, "texts": [texts[index] for index in model["texts"].values()]}
+            for model in wire.shown_models(outputs, self.snapshot["models"]).values()
+        ]
+        serial = r'(IPY_MODEL_|"model_id": ")w\d+| at 0x[0-9a-fA-F]+'
+        return re.sub(serial, "", json.dumps([outputs, models]))
 
 
-def rehearse(document: Document, data: dict[str, bytes]) -> Rehearsal:
+def trial_run(document: Document, data: dict[str, bytes]) -> TrialRun:
     """Run the cells in a fresh process, in a folder that holds only `data`."""
     with TemporaryDirectory(prefix="fitwidgets-") as name:
         scratch = Path(name).resolve()
@@ -46,25 +62,28 @@ def rehearse(document: Document, data: dict[str, bytes]) -> Rehearsal:
         for relative, content in laid_out(data).items():
             (scratch / relative).parent.mkdir(parents=True, exist_ok=True)
             (scratch / relative).write_bytes(content)
-        (scratch / "cells.json").write_text(json.dumps(document.code))
-        result = _run_stage(document, scratch)
+        (scratch / "program.json").write_text(json.dumps(document.program))
+        result = _run_subprocess(document, scratch)
     if failure := result.get("failure"):
         failure["cause"] = _without_paths(failure["cause"], scratch)
         raise CellError(_explain(document, **failure))
-    return Rehearsal(
+    return TrialRun(
         json.loads(_without_paths(result["snapshot"], scratch)),
         {name: Path(place) for name, place in result["packages"].items()},
         {Path(file).resolve() for file in result["loaded"]},
+        set(result["opened"]),
+        set(result["changeable"]),
+        result["takes_workbooks"],
     )
 
 
-def _run_stage(document: Document, scratch: Path) -> dict[str, Any]:
+def _run_subprocess(document: Document, scratch: Path) -> dict[str, Any]:
     environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
     environment |= {"TMPDIR": str(scratch), "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
     # This copy of the package must run, even if it is not installed or another one is.
     start = f"import sys, runpy; sys.path.insert(0, {str(PACKAGE.parent)!r}); "
     start += "import fitwidgets; del sys.path[0]; "
-    start += "runpy.run_module('fitwidgets.export.stage', run_name='__main__')"
+    start += "runpy.run_module('fitwidgets.export.subprocess_main', run_name='__main__')"
     try:
         process = subprocess.run(
             [sys.executable, "-B", "-P", "-c", start, str(scratch)],
@@ -105,5 +124,8 @@ def _explain(
     place = f"{file}, line {line}" if file else document.place(cell, line)
     quoted = document.code.get(cell, "").split("\n")[line - 1 : line] if line else []
     advice = _ADVICE.get(cause.partition(":")[0], "")
+    if cause.startswith("NameError") and document.withheld:
+        numbers = ", ".join(map(str, document.withheld))
+        advice = f"Solutions and removed cells do not run in a page. Those are in cells: {numbers}."
     lines = [f"{place}: {cause}", *(f"    {text.strip()[:200]}" for text in quoted), advice]
     return "\n".join(text for text in lines if text.strip())

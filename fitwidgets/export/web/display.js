@@ -1,11 +1,11 @@
 // What the page shows: first the saved snapshot, then whatever the live Python says.
 
-import { OutputArea } from "page/outputs.js";
+import { OutputArea } from "./outputs.js";
 
 /**
  * @typedef {object} Snapshot
  * @property {Record<string, object[]>} outputs by cell
- * @property {Record<string, import("page/manager.js").State & {texts: object}>} models by id
+ * @property {Record<string, import("./manager.js").State & {texts: object}>} models by id
  * @property {string[]} texts the long strings that models share
  */
 
@@ -19,7 +19,7 @@ function nextTask() {
 }
 
 /** @param {Snapshot} snapshot */
-function modelsOf({ models, texts }) {
+export function modelsOf({ models, texts }) {
   for (const model of Object.values(models)) {
     for (const [key, index] of Object.entries(model.texts)) model.state[key] = texts[index];
   }
@@ -41,14 +41,19 @@ function difference(before, after) {
   return { data, buffers: after.buffers.filter(isChanged) };
 }
 
-export class Scene {
+export class Display {
   #manager;
   #areas = new Map();
   #saved = {};
+  #loadable;
 
-  /** @param {import("page/manager.js").Manager} manager */
-  constructor(manager) {
+  /**
+   * @param {import("./manager.js").Manager} manager or a LabManager
+   * @param {(state: object) => object} loadable see chooseModuleForm
+   */
+  constructor(manager, loadable) {
     this.#manager = manager;
+    this.#loadable = loadable;
     for (const host of document.querySelectorAll("[data-cell]")) {
       this.#areas.set(host.dataset.cell, new OutputArea(host, manager));
     }
@@ -57,17 +62,16 @@ export class Scene {
   /** @param {Snapshot} snapshot */
   async draw(snapshot) {
     this.#saved = modelsOf(snapshot);
-    for (const [id, model] of Object.entries(this.#saved)) this.#manager.open(id, model);
+    for (const [id, model] of Object.entries(this.#saved)) this.#open(id, model);
     await this.#showOutputs(snapshot);
   }
 
   /**
-   * Bring the saved widgets into line with the live ones. Only what differs is touched, so a
-   * control that the reader has moved, or is holding, stays where it is.
+   * Bring the saved widgets into line with the live ones. Only what differs is touched.
    * @param {Snapshot} snapshot
-   * @returns {Promise<(id: string) => boolean>} whether a saved widget has a live twin
+   * @param {() => void} beforeReplacing called if the live widgets are other ones altogether
    */
-  async takeOver(snapshot) {
+  async takeOver(snapshot, beforeReplacing) {
     const saved = this.#saved;
     const live = modelsOf(snapshot);
     const kind = (model) => [model?.state._model_name, model?.state._anywidget_id];
@@ -76,12 +80,12 @@ export class Scene {
       // The code made other widgets this time, as code that draws unseeded numbers can.
       for (const area of this.#areas.values()) area.clear();
       await Promise.all(Object.keys(saved).map((id) => this.#manager.close(id)));
-      await this.draw(snapshot);
-      return () => false;
+      beforeReplacing();
+      return this.draw(snapshot);
     }
     const updates = [];
     for (const [id, model] of Object.entries(live)) {
-      if (!(id in saved)) this.#manager.open(id, model);
+      if (!(id in saved)) this.#open(id, model);
       else updates.push([id, difference(saved[id], model)]);
     }
     const needed = updates.filter(([, update]) => update);
@@ -89,14 +93,18 @@ export class Scene {
       needed.map(([id, { data, buffers }]) => this.#manager.deliver(id, data, buffers)),
     );
     await this.#showOutputs(snapshot);
-    return () => true;
+  }
+
+  /** Draw every widget afresh from its model. */
+  redraw() {
+    for (const area of this.#areas.values()) area.redraw();
   }
 
   /** Act on the messages that one input caused. */
   async apply(messages) {
     const manager = this.#manager;
     for (const { type, id, data, buffers } of messages) {
-      if (type === "comm_open") manager.open(id, { ...data, buffers });
+      if (type === "comm_open") this.#open(id, { ...data, buffers });
     }
     const steps = messages.map(({ type, id, data, buffers, cell, outputs }) => {
       if (type === "comm_msg") return manager.deliver(id, data, buffers);
@@ -105,6 +113,10 @@ export class Scene {
     await Promise.allSettled(steps);
     // Last, since an earlier message of the same answer may refer to a widget that closes.
     for (const { type, id } of messages) if (type === "comm_close") manager.close(id);
+  }
+
+  #open(id, model) {
+    this.#manager.open(id, { ...model, state: this.#loadable(model.state) });
   }
 
   async #showOutputs({ outputs }) {
