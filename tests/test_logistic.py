@@ -56,6 +56,17 @@ def test_rows_and_counts_agree():
     assert counts.funnel(3) == rows.funnel(3)
 
 
+def test_a_table_of_rows_or_of_counts():
+    survey = fw.datasets.anes96()
+    logit = fw.LogisticRegression.from_table(survey, x="age", outcome="vote", success="Dole")
+    theirs = sm.Logit(survey["vote"] == "Dole", sm.add_constant(survey["age"])).fit(disp=False)
+    assert [logit.coefficients[name] for name in ("intercept", "age")] == approx(theirs.params)
+    table = fw.datasets.berkeley()
+    counted = fw.LogisticRegression.from_table(table, "department", "admitted", users="applicants")
+    funnel = fw.Funnel.from_table(table, "department", "admitted", users="applicants")
+    assert counted.spectrum.r2 == approx(funnel.spectrum.r2)
+
+
 def test_one_category_is_the_funnel():
     logit = fw.LogisticRegression({"device": ["Desktop", "Mobile"]}, [150, 50], users=[500, 500])
     assert logit.spectrum.r2 == approx(0.0648054131827, abs=1e-12)

@@ -50,6 +50,26 @@ def test_penguins(also, scores):
     assert (len(many.y), many.dropped) == (342, 2)
 
 
+def test_a_table_gives_labels_dates_and_repeats():
+    days = ["2024-01-01", "2024-01-03", "", "2024-02-01", "2024-01-09", "2024-01-20"]
+    table = {
+        "day": days,
+        "gears": [3, 4, 3, 4, 3, 4],
+        "y": [1, 5, 2, 9, 4, 6],
+        "n": [1, 2, 1, 1, 3, 1],
+    }
+    many = fw.MultipleRegression.from_table(
+        table, ["day", "gears"], "y", categorical="gears", count="n"
+    )
+    plain = fw.MultipleRegression(
+        {"day": [0, 2, 2, 31, 8, 8, 8, 19], "gears": [*"34443334"]}, [1, 5, 5, 9, 4, 4, 4, 6]
+    )
+    assert (many.coefficients, many.dropped) == (approx(plain.coefficients), 1)
+    assert "(day in days since 2024-01-01)" in many.equation
+    with pytest.raises(ValueError, match="cannot be a predictor too"):
+        fw.MultipleRegression.from_table(table, ["gears", "y"], "y")
+
+
 def test_longley():
     data = sm.datasets.longley.load_pandas()
     many = fw.MultipleRegression(data.exog, data.endog)

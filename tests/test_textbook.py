@@ -201,6 +201,18 @@ def test_each_group_can_slope_against_the_whole():
     assert fit.models[fit.group_model].r2 == approx(ols.rsquared)
 
 
+def test_the_penguins_paradox():
+    fit = fw.Regression.from_table(
+        fw.datasets.penguins(), "bill_length_mm", "bill_depth_mm", by="species"
+    )
+    assert list(fit.group_fits) == ["Adelie", "Chinstrap", "Gentoo"]
+    assert fit.slope < 0 < min(group.slope for group in fit.group_fits.values())
+    assert (
+        fw.Regression.from_table(fw.read_table(fit.to_csv().encode()), *fit.names, by="group")
+        == fit
+    )
+
+
 def test_the_degree_sweep_works_on_real_points():
     assert sweep.highest_degree(FEW_POINTS, 15) == 9
     rows = sweep.over_degree(FEW_POINTS, 9)

@@ -15,6 +15,7 @@ import numpy as np
 from fitwidgets.core.checks import Floats
 from fitwidgets.funnel.groups import Funnel
 from fitwidgets.regression.fit import Regression
+from fitwidgets.regression.logistic import LogisticRegression
 from fitwidgets.regression.simulation import Simulation
 from fitwidgets.regression.truth import TrueFunction
 
@@ -47,6 +48,7 @@ FEW_POINTS = Regression(
     y=[48, 58, 51, 63, 70, 61, 76, 69, 85, 79],
     names=("hours studied (made-up data)", "mark"),
 )
+EXAM = LogisticRegression.simulate(5, 0.8, n=30, names=("hours studied", "pass"))
 
 REGRESSIONS: dict[str, Simulation | Regression] = {
     "White: narrow range": WHITE_NARROW,

@@ -117,12 +117,21 @@ class Regression(Points):
         truth: TrueFunction | Literal["replicates"] | None = None,
         *,
         count: str | None = None,
+        by: str | None = None,
         **settings: Any,
     ) -> Regression:
-        """Fits two columns of a table or data frame. `count` names a column of repeats."""
+        """Fits two columns of a table or data frame.
+
+        `count` names a column of repeats, and `by` one of groups that each get a fit as well.
+        `settings` are the constructor's keywords.
+        """
+        from fitwidgets.regression import tabular
         from fitwidgets.tables import regression_columns
 
         xs, ys = regression_columns(table, x, y, count)
+        if by is not None:
+            found = tabular.read(table, [x, by], y, categorical=by, count=count).expanded()
+            (xs, settings["groups"]), ys = found.x.values(), found.y
         return cls(xs, ys, degree, truth, **{"names": (x, y), **settings})
 
     def replace(self, **changes: Any) -> Self:

@@ -6,7 +6,7 @@ import dataclasses
 import math
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,70 +15,16 @@ from fitwidgets import metrics
 from fitwidgets.core import checks, limits
 from fitwidgets.core.checks import Floats
 from fitwidgets.core.frozen import Value
+from fitwidgets.funnel.groups import Funnel
 from fitwidgets.metrics import Spectrum
-from fitwidgets.regression import likelihood, logistic_held_out, predictors, sampling
-from fitwidgets.regression.likelihood import Solution, probability
-from fitwidgets.regression.predictors import INTERCEPT, Predictors, Term
+from fitwidgets.regression import likelihood, predictors, sampling
+from fitwidgets.regression.bins import Bins
+from fitwidgets.regression.likelihood import probability
+from fitwidgets.regression.logistic_fit import LogisticFit
+from fitwidgets.regression.predictors import INTERCEPT, Predictors
 
 MY_CURVE = "my curve"
 Curve = tuple[float, float]
-_ESTIMATED = (
-    "this held-out score is an estimate: the table is too large to refit for everybody, so only "
-    "the most influential people were refitted in full"
-)
-
-
-class Bins(NamedTuple):
-    """Ranges of x with about as many people each."""
-
-    low: Floats
-    high: Floats
-    centre: Floats
-    """The mean x of each bin's people."""
-    converted: Floats
-    users: Floats
-
-    @property
-    def rates(self) -> Floats:
-        return self.converted / self.users
-
-
-class _Fit:
-    """What moving `my_curve` leaves as it is, shared between the copies of a value."""
-
-    def __init__(self, x: Predictors, terms: list[Term], yes: Floats, no: Floats) -> None:
-        self.x, self.terms, self.yes, self.no = x, terms, yes, no
-        self.solution: Solution = likelihood.solve(x.numbers(terms), yes, no)
-        self.constant = 0.0 - float(metrics.best_log_likelihood(yes.sum(), yes.sum() + no.sum()))
-        # The fit includes the constant, so only rounding could put it behind.
-        loss = float(likelihood.losses(self.solution.log_odds, yes, no).sum())
-        self.loss = self.constant if loss > self.constant * (1 - 1e-14) else loss
-
-    @cached_property
-    def positions(self) -> Floats:
-        positions: Floats = self.x.numbers(self.terms)[0]
-        positions.setflags(write=False)
-        return positions
-
-    @cached_property
-    def held_out(self) -> Spectrum:
-        yes, no = float(self.yes.sum()), float(self.no.sum())
-        constant, model = self.constant, math.nan
-        if min(yes, no) < 2:
-            reason = "a held-out score needs at least two of each outcome"
-        elif self.solution.separated.any():
-            reason = "no finite fit exists, so there is no held-out score"
-        else:
-            constant = logistic_held_out.constant_loss(yes, no)
-            numbers = self.x.numbers(self.terms)
-            model, exact = logistic_held_out.model_loss(self.solution, numbers, self.yes, self.no)
-            reason = "" if exact else _ESTIMATED
-            if model == math.inf:
-                reason = (
-                    "without one of these people the outcomes are separated, and the fit gives "
-                    "that person's outcome probability 0, so the held-out loss is infinite"
-                )
-        return Spectrum(constant, model, loss="log", reason=reason)
 
 
 class LogisticRegression(Value):
@@ -107,7 +53,7 @@ class LogisticRegression(Value):
     seed: int
     outcome_name: str
     dropped: int
-    _fit: _Fit
+    _fit: LogisticFit
 
     def __init__(
         self,
@@ -138,7 +84,7 @@ class LogisticRegression(Value):
             seed=sampling.checked_seed(seed),
             outcome_name=str(outcome_name),
             dropped=checks.whole_number("dropped", dropped, 0, 2**53) + gaps,
-            _fit=_Fit(offered, terms, yes, everyone - yes),
+            _fit=LogisticFit(offered, terms, yes, everyone - yes),
         )
         self._store(
             my_curve=self._checked("my_curve", my_curve), truth=self._checked("truth", truth)
@@ -146,14 +92,28 @@ class LogisticRegression(Value):
 
     @classmethod
     def from_table(
-        cls, table: Any, x: str | Iterable[str], outcome: str, success: Any = None, **settings: Any
+        cls,
+        table: Any,
+        x: str | Iterable[str],
+        outcome: str,
+        success: Any = None,
+        *,
+        users: str | None = None,
+        count: str | None = None,
+        categorical: str | Iterable[str] = (),
+        **settings: Any,
     ) -> Self:
-        """Fits columns of a table or data frame. `success` is the outcome that counts as yes."""
-        names, found = [x] if isinstance(x, str) else x, table[outcome]
-        if success is not None:
-            found = [None if checks.is_missing(cell) else cell == success for cell in found]
-        settings.setdefault("outcome_name", outcome if success is None else success)
-        return cls({name: table[name] for name in names}, found, **settings)
+        """Fits columns of a table or data frame. The outcome is read as by `Funnel.from_table`.
+
+        `categorical` names those of `x` whose numbers are only labels. `settings` are the
+        constructor's keywords.
+        """
+        from fitwidgets.regression import tabular
+
+        reading = {"yes_or_no": True, "success": success, "users": users, "count": count}
+        found = tabular.read(table, x, outcome, categorical, **reading)
+        settings.setdefault("outcome_name", success if isinstance(success, str) else found.y_name)
+        return cls(found.x, found.y, users=found.users, **settings)
 
     @classmethod
     def simulate(
@@ -222,6 +182,14 @@ class LogisticRegression(Value):
         return self.x.equation(left, self._fit.terms, self._fit.solution.coefficients, 1.0)
 
     @property
+    def my_equation(self) -> str | None:
+        if not self.my_curve:
+            return None
+        midpoint, steepness = self.my_curve
+        values = np.array([-midpoint * steepness, steepness])
+        return self.x.equation(f"log-odds({self.outcome_name})", self._fit.terms, values, 1.0)
+
+    @property
     def separated(self) -> int:
         """How many people's outcomes the predictors give away with certainty."""
         return int(self.users[self._fit.solution.separated].sum()) if self._fit.constant else 0
@@ -255,8 +223,7 @@ class LogisticRegression(Value):
     @property
     def positions(self) -> Floats:
         """The one predictor as numbers: for dates, the days since the first."""
-        if not self.has_curve:
-            raise ValueError("An S-curve needs exactly one predictor, and a numeric one.")
+        self._require_curve()
         return self._fit.positions
 
     @property
@@ -305,32 +272,12 @@ class LogisticRegression(Value):
     def binned(self, bins: int = 8) -> Bins:
         """The observed rates along x. People with the same x stay in one bin."""
         bins = checks.whole_number("bins", bins, 1, 1000)
-        x, alike = np.unique(self.positions, return_inverse=True)
-        yes, users = np.bincount(alike, self.outcome), np.bincount(alike, self.users)
-        share = (np.cumsum(users) - users / 2) / users.sum()
-        starts = np.unique(np.floor(share * bins), return_index=True)[1]
-        if len(x) <= bins:
-            starts = np.arange(len(x))
-        total = np.add.reduceat(users, starts)
-        centre = np.add.reduceat(users * x, starts) / total
-        last = np.append(starts[1:], len(x)) - 1
-        return Bins(x[starts], x[last], centre, np.add.reduceat(yes, starts), total)
+        self._require_curve()
+        return Bins.of(*self._fit.tallies, bins)
 
-    def funnel(self, bins: int = 8) -> Any:
+    def funnel(self, bins: int = 8) -> Funnel:
         """`binned` as a `Funnel`: a rate for each bin, where the S-curve has two numbers in all."""
-        from fitwidgets.funnel.groups import Funnel
-
-        found = self.binned(bins)
-        for digits in (4, 8, 17):
-            ends = [
-                [f"{x:.{max(digits, len(f'{x:.0f}'))}g}" for x in pair]
-                for pair in zip(found.low, found.high, strict=True)
-            ]
-            names = [" to ".join(dict.fromkeys(pair)) for pair in ends]
-            if len(set(names)) == len(names):
-                break
-        counts = zip(found.converted.tolist(), found.users.tolist(), strict=True)
-        return Funnel(dict(zip(names, counts, strict=True)))
+        return self.binned(bins).funnel()
 
     # Scores
 
@@ -347,6 +294,12 @@ class LogisticRegression(Value):
     def losses_of(self, model: str | None = None) -> Floats:
         """Each row's −log of the chance given to what happened, summed over its people."""
         return likelihood.losses(self.log_odds_of(model), self._fit.yes, self._fit.no)
+
+    def correct_share(self, model: str | None = None) -> float:
+        """The share of people to whose outcome this model gave more than an even chance."""
+        log_odds = self.log_odds_of(model)
+        right = self._fit.yes[log_odds > 0].sum() + self._fit.no[log_odds < 0].sum()
+        return float(right / self.users.sum())
 
     @property
     def losses(self) -> Floats:
@@ -407,6 +360,10 @@ class LogisticRegression(Value):
     @property
     def _curves(self) -> dict[str, Curve]:
         return {name: c for name, c in ((MY_CURVE, self.my_curve), ("true", self.truth)) if c}
+
+    def _require_curve(self) -> None:
+        if not self.has_curve:
+            raise ValueError("An S-curve needs exactly one predictor, and a numeric one.")
 
     def _known(self, model: str | None) -> str:
         return checks.one_of("model", model or self.name, (self.name, "constant", *self._curves))

@@ -95,10 +95,25 @@ class MultipleRegression(Value):
         self._store(residuals=residuals, spectrum=self._spectrum(residuals))
 
     @classmethod
-    def from_table(cls, table: Any, x: str | Iterable[str], y: str, **settings: Any) -> Self:
-        """Fits columns of a table or data frame. `settings` are those of the constructor."""
-        names = [x] if isinstance(x, str) else x
-        return cls({name: table[name] for name in names}, table[y], **{"y_name": y, **settings})
+    def from_table(
+        cls,
+        table: Any,
+        x: str | Iterable[str],
+        y: str,
+        *,
+        categorical: str | Iterable[str] = (),
+        count: str | None = None,
+        **settings: Any,
+    ) -> Self:
+        """Fits columns of a table or data frame.
+
+        `categorical` names those of `x` whose numbers are only labels, and `count` a column of
+        repeats. `settings` are the constructor's keywords.
+        """
+        from fitwidgets.regression import tabular
+
+        found = tabular.read(table, x, y, categorical, count=count).expanded()
+        return cls(found.x, found.y, **{"y_name": found.y_name, **settings})
 
     def new_sample(self) -> Self:
         """The same model with other junk."""
