@@ -416,10 +416,14 @@ def pseudo_r2(
     return {
         "mcfadden": spectrum.r2,
         "cox_snell": cox_snell,
-        "nagelkerke": cox_snell / -math.expm1(-2 * spectrum.constant / (yes + no)),
+        "nagelkerke": cox_snell / highest_cox_snell(spectrum.constant, yes + no),
         "tjur": float((converted * chance).sum() / yes - (others * chance).sum() / no),
         "efron": 1 - squared_error * (yes + no) / (yes * no),
     }
+
+
+def highest_cox_snell(constant_loss: float, users: float) -> float:
+    return 0.0 - math.expm1(-2 * constant_loss / users)
 
 
 def log_loss_spectrum(

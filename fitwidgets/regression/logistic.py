@@ -255,9 +255,9 @@ class LogisticRegression(Value):
             self.positions[nearest] - self._fit.solution.log_odds[nearest] / self.steepness
         )
 
-    def curve(self, positions: Floats, model: str | None = None) -> Floats:
+    def curve(self, positions: ArrayLike, model: str | None = None) -> Floats:
         """The chance of a yes at `positions` by any of `models` (the fit), "constant" or "true"."""
-        model = self._known(model)
+        model, positions = self._known(model), np.asarray(positions, np.float64)
         if model == "constant":
             return np.full(len(positions), self.rate)
         if model != self.name:
@@ -267,7 +267,7 @@ class LogisticRegression(Value):
             return np.asarray(
                 (1 + np.sign(self.steepness) * np.sign(positions - self.midpoint)) / 2
             )
-        return probability(solution.log_odds_at(np.asarray(positions, np.float64)[None]))
+        return probability(solution.log_odds_at(positions[None]))
 
     def binned(self, bins: int = 8) -> Bins:
         """The observed rates along x. People with the same x stay in one bin."""
@@ -336,6 +336,11 @@ class LogisticRegression(Value):
     def pseudo_r2(self) -> dict[str, float]:
         """The fit's "mcfadden", "cox_snell", "nagelkerke", "tjur" and "efron"."""
         return self.pseudo_r2_of(self.name)
+
+    @property
+    def highest_cox_snell(self) -> float:
+        """What even a perfect model would score. It is 0.75 at most."""
+        return metrics.highest_cox_snell(self._fit.constant, float(self.users.sum()))
 
     def pseudo_r2_of(self, model: str) -> dict[str, float]:
         chance = probability(self.log_odds_of(model))
