@@ -26,6 +26,8 @@ _LAZY = {
     "GroupingBoard": "views.funnel.board",
     "Lab": "views.host.lab",
     "LikelihoodCurve": "views.funnel.likelihood",
+    "LogisticLab": "views.logistic.lab",
+    "PredictorLab": "views.predictors.lab",
     "RegressionLab": "views.labs",
     "RegressionPlot": "views.regression.plot",
     "SpectrumBar": "views.spectrum.bar",

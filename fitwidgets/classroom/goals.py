@@ -11,6 +11,8 @@ from fitwidgets import text
 from fitwidgets.core.frozen import same
 from fitwidgets.funnel.groups import Funnel
 from fitwidgets.regression.fit import Regression
+from fitwidgets.regression.logistic import MY_CURVE, LogisticRegression
+from fitwidgets.regression.multiple import MultipleRegression
 from fitwidgets.regression.simulation import Simulation
 
 _FOR_SHOW = ("compare", "resamples", "my_line", "my_rate", "dropped")
@@ -101,6 +103,13 @@ def _my_score(fit: Any) -> str:
     )
 
 
+def _my_curve_scores(logit: LogisticRegression) -> str:
+    if not logit.my_spectrum:
+        return "Tick My curve."
+    right, score = map(text.percent, (logit.correct_share(MY_CURVE), logit.my_spectrum.r2))
+    return f"Your curve has {right} on the right side of one half, and pseudo-R² {score}."
+
+
 GOALS = {
     "match the best line": Goal(
         "Drag your line until its R² is within 0.01 of the best fit's.",
@@ -186,5 +195,49 @@ GOALS = {
         ("x", "y", "names", "groups"),
         by_hand=False,
         fair=lambda now, first: now.names != first.names or np.array_equal(now.y, first.y),
+    ),
+    "something from nothing": Goal(
+        "Get R² above 0.6 with junk alone.",
+        lambda many: not many.use and many.spectrum.r2 > 0.6,
+        "Untick every real predictor. Each junk column then explains a little, by luck.",
+        (MultipleRegression,),
+        lambda many: (
+            "A real predictor is still ticked."
+            if many.use
+            else f"R² is {text.score(many.spectrum.r2)}, and held out it is "
+            f"{text.score(many.held_out.r2)}."
+        ),
+        ("use", "junk", "seed"),
+    ),
+    "best pair": Goal(
+        "Get a held-out R² above 0.83 with only two predictors.",
+        lambda many: len(many.use) + many.junk <= 2 and many.held_out.r2 > 0.83,
+        "The best predictor alone need not be in the best pair. Look for two that tell you "
+        "different things.",
+        (MultipleRegression,),
+        lambda many: (
+            f"With {text.counted(len(many.use), 'predictor')}, held-out R² is "
+            f"{text.score(many.held_out.r2)}."
+        ),
+        ("use",),
+    ),
+    "match the best curve": Goal(
+        "Drag your curve until its pseudo-R² is within 1 point of the best fit's.",
+        lambda logit: logit.my_curve and logit.my_spectrum.r2 > logit.spectrum.r2 - 0.01,
+        "Slide the midpoint to where the two outcomes mix. Then steepen until the score stops "
+        "rising, and repeat.",
+        (LogisticRegression,),
+        lambda logit: "" if logit.my_curve else "Tick My curve.",
+        ("my_curve",),
+    ),
+    "right but too sure": Goal(
+        "Put 85% or more on the right side of one half, and still lose to the constant.",
+        lambda logit: (
+            logit.my_curve and logit.correct_share(MY_CURVE) >= 0.85 and logit.my_spectrum.r2 < 0
+        ),
+        "The midpoint sets who is on the right side. The steepness sets what the others cost.",
+        (LogisticRegression,),
+        _my_curve_scores,
+        ("my_curve",),
     ),
 }

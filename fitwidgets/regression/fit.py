@@ -23,7 +23,6 @@ from fitwidgets.regression.points import Points
 from fitwidgets.regression.polynomial import UnsupportedDegreeError, model_name
 from fitwidgets.regression.transforms import Transforms
 from fitwidgets.regression.truth import EvaluatedTruth, TrueFunction
-from fitwidgets.regression.truth import true_values as true_values
 
 MY_LINE = "my line"
 

@@ -160,7 +160,7 @@ class LogisticRegression(Value):
 
     @property
     def name(self) -> str:
-        return "S-curve" if self.has_curve else "model"
+        return "best curve" if self.has_curve else "model"
 
     @property
     def rate(self) -> float:

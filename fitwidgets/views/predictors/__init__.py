@@ -1,0 +1,1 @@
+"""Views of a regression on several predictors."""
