@@ -64,6 +64,14 @@ def test_awkward_models_are_drawn_and_explained(many, said, beside):
     assert not any("problem" in scene for scene in page.scenes)
 
 
+def test_a_hidden_fit_gives_no_score_away():
+    page = Browser(fw.PredictorLab(fw.Live(SMALL, hidden="fit")))
+    scores = [text.score(s) for s in (SMALL.spectrum.r2, SMALL.adjusted_r2, SMALL.held_out.r2)]
+    assert not any(score in page.words + repr(page.widget) for score in scores)
+    page.press("Show the fit")
+    assert all(score in page.words for score in scores)
+
+
 def test_points_can_be_coloured_by_a_category():
     page = Browser(fw.PredictorLab())
     page.enter("Colour by", "species")

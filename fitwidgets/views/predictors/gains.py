@@ -33,6 +33,8 @@ class GainsView(View):
     style: str = "adds"
 
     def draw(self, state: State) -> Scene:
+        if "fit" in state.hidden:
+            return {}
         many = state.value
         scene: Scene = {"more": [fields.select("style", "Beside the plot", STYLES, self.style)]}
         if self.style == "none":

@@ -37,6 +37,8 @@ class PredictedView(View):
     def draw(self, state: State) -> Scene:
         many: MultipleRegression = state.value
         chart = Chart(self.axis, self.axis, f"predicted {many.y_name}", "observed")
+        if "fit" in state.hidden:
+            return _without_fit(chart, state)
         chart.curve(self.axis, self.axis, "model", style="thin")
         drawn = self._add_points(chart, many)
         rows = text.counted(len(many.y), "row")
@@ -104,11 +106,24 @@ class PredictedView(View):
     def on_new_junk(self, state: State) -> Change:
         return Change(state.value.new_sample())
 
+    def on_reveal(self, _state: State) -> Change:
+        return Change(shown={"fit": True})
+
     def on_colour(self, _state: State, value: str) -> Self:
         return self.replace(colour=value)
 
     def on_save_csv(self, state: State) -> Change:
         return Change(download=Download("predictors.csv", state.value.to_csv()))
+
+
+def _without_fit(chart: Chart, state: State) -> Scene:
+    """The constant's predictions stand in, since the model's would give its score away."""
+    many = state.value
+    chart.curve(chart.across, chart.across, "constant", style="thin")
+    chart.dots(np.full(len(many.y), many.mean), many.y)
+    caption = f"{text.counted(len(many.y), 'row')}, each predicted by the constant for now."
+    reveal = [] if "fit" in state.sealed else [fields.button("reveal", "Show the fit")]
+    return {"pictures": [chart.picture], "caption": caption, "summary": caption, "fields": reveal}
 
 
 def colourable(many: MultipleRegression) -> list[str]:
