@@ -17,8 +17,8 @@ from fitwidgets.regression.simulation import Simulation
 
 _FOR_SHOW = ("compare", "resamples", "my_line", "my_rate", "dropped")
 """Arguments that add to the picture and leave the main model's scores alone."""
-_MOST_POINTS_OF_ROUNDING = 7
 _LUCK = ("seed", "noise")
+_BEST_FIT = frozenset(["fit"])
 
 
 class Goal(NamedTuple):
@@ -26,6 +26,7 @@ class Goal(NamedTuple):
 
     `free` lists the arguments that may differ from the lab's first value; None allows any. Their
     controls are offered, unless `by_hand` is false because a list is to do the changing.
+    `withheld` names the parts that would give the answer away, and stay hidden until it is found.
     """
 
     words: str
@@ -36,6 +37,7 @@ class Goal(NamedTuple):
     free: tuple[str, ...] | None = None
     by_hand: bool = True
     fair: Callable[[Any, Any], bool] = lambda value, initial: True
+    withheld: frozenset[str] = frozenset()
 
     @property
     def offered(self) -> frozenset[str] | None:
@@ -90,11 +92,25 @@ def _gap(funnel: Funnel) -> float:
     return round(100 * float(np.nanmax(funnel.rates) - np.nanmin(funnel.rates)), 10)
 
 
-def _is_big_gap(funnel: Funnel) -> bool:
-    """20 points, give or take the half user by which a group's count is rounded."""
-    top, bottom = np.nanargmax(funnel.rates), np.nanargmin(funnel.rates)
-    rounding = 50 / int(funnel.users[top]) + 50 / int(funnel.users[bottom])
-    return _gap(funnel) >= 20 - min(rounding, _MOST_POINTS_OF_ROUNDING)
+def _overfits(sim: Simulation) -> bool:
+    """A curve that is too stiff can be lucky on its sample too, so a lower degree must beat it."""
+    fresh = sim.expected.r2
+    simpler = (sim.replace(degree=degree).expected.r2 for degree in range(sim.degree))
+    return sim.spectrum.r2 > 0.9 and fresh < 0.6 and any(score > fresh for score in simpler)
+
+
+def _opposed_groups(fit: Regression) -> int:
+    """How many groups have a line that slopes against the line for everybody."""
+    return sum(group.r * fit.r < 0 for group in fit.group_fits.values())
+
+
+def _is_paradox(fit: Regression) -> bool:
+    return fit.spectrum.r2 > 0.2 and 1 < len(fit.group_fits) == _opposed_groups(fit)
+
+
+def _is_another_choice(now: Regression, first: Regression) -> bool:
+    """Other columns may be chosen, but no point may be moved."""
+    return now.names != first.names or np.array_equal(now.y, first.y)
 
 
 def _my_score(fit: Any) -> str:
@@ -119,12 +135,13 @@ GOALS = {
         (Regression, Simulation),
         _my_score,
         ("my_line",),
+        withheld=_BEST_FIT,
     ),
     "wrong but high": Goal(
         "Get R² above 0.95 with the wrong model.",
         lambda sim: sim.spectrum.r2 > 0.95 and _verdict(sim) == "wrong",
-        "A line through log x is wrong once its miss is as large as the noise. Try a range that "
-        "ends near 3, with little noise.",
+        "A line is clearly wrong for log x once the bend shows through the noise. Try a range "
+        "that ends near 3, with little noise.",
         (Simulation,),
         _r2_and_verdict,
         ("truth", "x_range", "sigma", "degree", *_LUCK),
@@ -147,8 +164,9 @@ GOALS = {
         ("x_range",),
     ),
     "overfit": Goal(
-        "Make a fit that scores above 0.9 on its sample but below 0.6 on new noise at the same x.",
-        lambda sim: sim.spectrum.r2 > 0.9 and sim.expected.r2 < 0.6,
+        "Score above 0.9 on the sample, but below 0.6 on new noise at the same x, where a lower "
+        "degree does better.",
+        _overfits,
         "Give the curve nearly as many bends as there are points, and plenty of noise to chase.",
         (Simulation,),
         lambda sim: (
@@ -164,10 +182,11 @@ GOALS = {
         "The top of the curve is flat, so work it out: what share of the users converted?",
         (Funnel,),
         free=("my_rate",),
+        withheld=_BEST_FIT,
     ),
     "big gap, small score": Goal(
-        "Make a gap of about 20 points or more between two rates that scores under 1%.",
-        lambda funnel: _is_big_gap(funnel) and funnel.spectrum.r2 < 0.01,
+        "Keep a gap of at least 15 points between two rates, and bring pseudo-R² under 1%.",
+        lambda funnel: _gap(funnel) >= 15 and funnel.spectrum.r2 < 0.01,
         "Leave the rates alone. A gap counts for little when few users are on one side of it.",
         (Funnel,),
         lambda funnel: (
@@ -194,7 +213,21 @@ GOALS = {
         lambda fit: f"R² is {text.score(fit.spectrum.r2)}.",
         ("x", "y", "names", "groups"),
         by_hand=False,
-        fair=lambda now, first: now.names != first.names or np.array_equal(now.y, first.y),
+        fair=_is_another_choice,
+    ),
+    "find the paradox": Goal(
+        "Choose x and y so that the line for everybody scores above 0.2, yet slopes the opposite "
+        "way to every group's own line.",
+        _is_paradox,
+        "Gentoo penguins are the largest in most ways. In which way are they the smallest?",
+        (Regression,),
+        lambda fit: (
+            f"R² is {text.score(fit.spectrum.r2)}; groups that slope the other way: "
+            f"{_opposed_groups(fit)} of {len(fit.group_fits)}."
+        ),
+        ("x", "y", "names", "groups"),
+        by_hand=False,
+        fair=_is_another_choice,
     ),
     "something from nothing": Goal(
         "Get R² above 0.6 with junk alone.",
