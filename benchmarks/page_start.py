@@ -30,7 +30,7 @@ postMessage("live");"""
 WATCH_PICTURE = """(function look() {
   const views = [...document.querySelectorAll(".fw")];
   const plots = [...document.querySelectorAll(".bqplot.figure")];
-  const drawn = document.documentElement?.dataset.state
+  const drawn = document.documentElement?.dataset.drawn !== undefined
     && views.every((view) => view.children.length || !view.clientWidth)
     && plots.every((plot) => plot.querySelector(".line[d]") || !plot.clientWidth);
   requestAnimationFrame(drawn ? () => performance.mark("painted") : look);

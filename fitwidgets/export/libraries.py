@@ -28,7 +28,7 @@ def _files_under(place: Path) -> Iterator[tuple[str, Path]]:
 def _may_load_later(name: str) -> bool:
     """Whether to carry a file that the trial run did not import."""
     own = name.removeprefix("fitwidgets/")
-    if own != name and own.startswith(("export/", "lessons/")):
+    if own != name and own.startswith(("export/", "lessons/", "views/web/")):
         return False
     return _UNUSED.isdisjoint(name.split("/"))
 

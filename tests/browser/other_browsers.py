@@ -18,7 +18,8 @@ from fitwidgets.export.frame import iframe
 from tests.browser import pages
 from tests.refresh_lessons import LESSONS
 
-VISIBLE = "return [...document.querySelectorAll(arguments[0])].find(one => one.getBoundingClientRect().width)"
+VISIBLE = """return [...document.querySelectorAll(arguments[0])]
+  .find(one => one.getBoundingClientRect().width && !one.closest("details:not([open])"))"""
 
 
 def program(name):

@@ -70,6 +70,8 @@ class Session:
         stand_ins.replace_ipython(self._shell)
         stand_ins.replace_pandas()
         stand_ins.replace_version_lookup()
+        stand_ins.defer_stock_widgets()
+        stand_ins.load_anywidget_without_signals()
         from ipywidgets.widgets import widget
 
         self._widgets = widget._instances

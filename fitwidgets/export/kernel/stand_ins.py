@@ -2,8 +2,8 @@
 
 import builtins
 import sys
-from importlib import metadata
-from importlib.util import find_spec
+from importlib import import_module, metadata
+from importlib.util import find_spec, module_from_spec
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
@@ -44,3 +44,41 @@ def replace_version_lookup() -> None:
         return header.partition("\nVersion: ")[2].partition("\n")[0]
 
     metadata.version = version
+
+
+def defer_stock_widgets() -> None:
+    """Load the classes that labs build on, and the rest of ipywidgets when code asks for any."""
+    packages: list[ModuleType] = []
+
+    def load_whole(name: str) -> Any:
+        for package in packages:
+            del package.__getattr__
+        for package in reversed(packages):
+            assert package.__spec__ and package.__spec__.loader
+            package.__spec__.loader.exec_module(package)
+        return getattr(packages[0] if hasattr(packages[0], name) else packages[1], name)
+
+    for name in ("ipywidgets", "ipywidgets.widgets"):
+        spec = find_spec(name)
+        assert spec is not None
+        packages.append(sys.modules.setdefault(name, module_from_spec(spec)))
+    vars(packages[0])["widgets"] = packages[1]
+    parts = {"Widget": "widget", "DOMWidget": "domwidget", "VBox": "widget_box"}
+    for name, module in parts.items():
+        vars(packages[0])[name] = getattr(import_module(f"ipywidgets.widgets.{module}"), name)
+    for package in packages:
+        vars(package)["__getattr__"] = load_whole
+
+
+def load_anywidget_without_signals() -> None:
+    """It imports psygnal to reload a widget's edited files, and in a page none is edited."""
+    silent = SimpleNamespace(connect=lambda slot: None, emit=lambda *values: None)
+
+    def real(name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(import_module("psygnal"), name)
+
+    _install("psygnal", Signal=lambda *types: silent, __getattr__=real)
+    import_module("anywidget")
+    del sys.modules["psygnal"]
