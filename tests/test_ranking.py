@@ -159,7 +159,7 @@ def test_columns_that_restate_the_outcome_are_flagged_and_come_last():
     }
     ranking = fw.rank_groupings({**leaks, "device": device, "won": won}, "won")
     assert (ranking[0].name, ranking[0].suggested) == ("device", True)
-    assert ranking.summary == ranking[0].sentence
+    assert ranking.summary.startswith(f"{ranking[0].sentence} Set aside: copy, opposite")
     assert all(each.restates_outcome and not each.suggested for each in ranking[1:])
     assert all("restates the outcome" in each.note for each in ranking[1:])
 

@@ -4,214 +4,77 @@ from __future__ import annotations
 
 import math
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, overload
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Literal, overload
 
-import numpy as np
-from tqdm import tqdm
-
-from fitwidgets import metrics, text
+from fitwidgets import text
 from fitwidgets.core import checks
 from fitwidgets.core.frozen import Frozen
-from fitwidgets.funnel import chance
+from fitwidgets.funnel import doubts
+from fitwidgets.funnel.candidates import best_candidate
+from fitwidgets.funnel.grouping import CANNOT_TELL, Finding, Grouping, bins_of
 from fitwidgets.funnel.groups import Funnel
-from fitwidgets.tables import labels
+from fitwidgets.tables import AmbiguousError, labels
 from fitwidgets.tables.count.counting import find_grouping, open_counter
 from fitwidgets.tables.count.outcomes import Outcome
-from fitwidgets.tables.count.tally import Tally
-from fitwidgets.tables.frames.sources import open_source
+from fitwidgets.tables.count.tally import Profile, Tally
+from fitwidgets.tables.frames.sources import InMemory, open_source
+from fitwidgets.tables.frames.uses import ROW_NUMBER_NAME
 
 if TYPE_CHECKING:
-    from fitwidgets.tables.count.engine import EngineTally
+    from fitwidgets.tables.count.engine import EngineCounter
+    from fitwidgets.tables.count.memory import MemoryCounter
+
+    Counter = MemoryCounter | EngineCounter
+
+__all__ = ["Grouping", "Ranking", "funnel_by", "rank_groupings"]
 
 FALSE_ALARMS = 0.02
 """The share of pure-noise tables that get a suggestion: the promise is 5%, kept with room."""
-MOST_UNBINNED_VALUES = 20
-RESTATES_FROM = 0.9
-"""The share of what luck leaves unexplained that a column must explain to restate the outcome."""
-FEWEST_NAMED_USERS = 10
-SMALLEST_NAMED_SHARE = 0.01
-MOST_DESCRIBED_GROUPS = 10_000
 QUIET_SECONDS = 1.0
+_MOST_ROWS_SEARCHED_FOR_PEOPLE = 200_000
+"""In a longer table, a ranking of some columns does not look for people in the others."""
 
 Progress = bool | Callable[[int, int], object]
 
 
-class _Candidate:
-    """One way to group a column, with its scores."""
-
-    def __init__(self, tally: Tally | EngineTally, binned: bool = False) -> None:
-        self.tally, self.binned = tally, binned
-        self.profile = profile = tally.profile()
-        # Groups with the same counts have the likelihood of one group that holds them all.
-        converted, users = profile.converted * profile.repeats, profile.users * profile.repeats
-        self.converted = int(converted.sum())
-        self.constant, model = map(float, metrics.grouping_losses(converted, users))
-        self.raw = float(metrics.share_removed(self.constant, model))
-        self.one_user_a_group = bool(profile.users.max() == 1)
-        self.chance = self.raw
-        if self.constant and profile.groups > 1 and not self.one_user_a_group:
-            luck = chance.expected_gain(profile.users, profile.repeats, self.converted)
-            # Where every shuffle scores the same, rounding must not invent a score.
-            if not math.isclose(luck / self.constant, self.raw, rel_tol=1e-12):
-                self.chance = luck / self.constant
-        self.score = self.raw - self.chance
-
-    def beats_luck(self, level: float) -> bool:
-        return self.score > 0 and chance.beats_luck(
-            self.raw * self.constant,
-            self.profile.users,
-            self.profile.repeats,
-            self.converted,
-            level,
-        )
-
-
-def _best_candidate(tally: Tally | EngineTally, level: float) -> tuple[_Candidate, bool]:
-    """The column as categories or as quantile bins, and whether that beats luck."""
-    few = isinstance(tally, Tally) and np.count_nonzero(tally.users) <= MOST_UNBINNED_VALUES
-    scale = "labels" if few else tally.scale()
-    first = _Candidate(tally.binned(), binned=True) if scale == "continuous" else _Candidate(tally)
-    if scale != "whole" or first.one_user_a_group:
-        return first, first.beats_luck(level)
-    # Whole numbers may be codes or amounts. Only amounts gain from sharing a bin with their
-    # neighbours. The two tries share the column's allowance of luck.
-    beats_luck = first.beats_luck(level / 2)
-    binned = _Candidate(tally.binned(), binned=True)
-    if (binned.score > first.score or not beats_luck) and binned.beats_luck(level / 2):
-        return binned, True
-    return first, beats_luck
-
-
-class Grouping(Frozen):
-    """How well one column explains the outcome.
-
-    `raw` is McFadden's pseudo-R², `chance` its mean when outcomes are shuffled over the same
-    group sizes, and `score` the difference. `suggested` means that luck is no likely explanation,
-    even among all the columns tried, and that the column does not just restate the outcome.
-    """
-
-    name: str
-    raw: float
-    chance: float
-    score: float
-    groups: int
-    suggested: bool
-    restates_outcome: bool
-    note: str
-    _tally: Tally | EngineTally
-    _outcome: str
-    _dropped: int
-
-    def __init__(
-        self, name: str, tally: Tally | EngineTally, outcome: str, dropped: int, level: float
-    ) -> None:
-        best, beats_luck = _best_candidate(tally, level)
-        groups = best.profile.groups
-        copy = groups == 2 and best.raw == 1 and not best.one_user_a_group
-        restates = copy or (beats_luck and best.score >= RESTATES_FROM * (1 - best.chance))
-        self._store(
-            name=name,
-            raw=best.raw,
-            chance=best.chance,
-            score=best.score,
-            groups=groups,
-            suggested=beats_luck and not restates,
-            restates_outcome=restates,
-            note=_note(best, restates),
-            _tally=best.tally.compact() if isinstance(best.tally, Tally) else best.tally,
-            _outcome=outcome,
-            _dropped=dropped,
-        )
-
-    @cached_property
-    def funnel(self) -> Funnel:
-        """The counts behind the score, built on first use."""
-        return Funnel(self._tally.groups(), dropped=self._dropped)
-
-    @cached_property
-    def sentence(self) -> str:
-        """The finding in one plain sentence. It names no small group."""
-        if math.isnan(self.score):
-            return _undefined(self._outcome)
-        if self.restates_outcome:
-            return f"{self.name} restates {self._outcome}, so it tells us nothing new."
-        if not self.suggested:
-            return (
-                f"{self.name} does not clearly beat luck: it explains {text.percent(self.raw)} of "
-                f"{self._outcome}, and shuffled outcomes average {text.percent(self.chance)}."
-            )
-        finding = f"{self.name} explains {text.percent(self.score)} of {self._outcome} beyond luck"
-        contrast = _contrast(self.funnel) if self.groups <= MOST_DESCRIBED_GROUPS else ""
-        return f"{finding}: {contrast}." if contrast else f"{finding}, over {self.groups:,} groups."
-
-    def __repr__(self) -> str:
-        return (
-            f"Grouping({self.name!r}, score={self.score:.4f}, raw={self.raw:.4f}, "
-            f"chance={self.chance:.4f}, suggested={self.suggested})"
-        )
-
-
-def _note(best: _Candidate, restates: bool) -> str:
-    notes = []
-    if restates:
-        notes.append("restates the outcome" if best.raw == 1 else "nearly restates the outcome")
-    if best.binned and isinstance(best.tally, Tally):
-        bins = sum(name is not None for name in best.tally.keys[0].levels)
-        notes.append(f"cut into {bins} quantile bin{'s' * (bins != 1)}")
-    elif best.one_user_a_group:
-        notes.append("one user a group, like an ID")
-    elif best.profile.groups == 1:
-        notes.append("the same for everybody")
-    if not best.binned and best.profile.groups > MOST_UNBINNED_VALUES and best.tally.ambiguous:
-        notes.append("not cut into bins: read_table needs decimal= or dayfirst= for this column")
-    return "; ".join(notes)
-
-
-def _contrast(funnel: Funnel) -> str:
-    """The groups that matter most above and below the overall rate."""
-    large = (funnel.users >= FEWEST_NAMED_USERS) & (funnel.shares >= SMALLEST_NAMED_SHARE)
-    parts = np.where(large, funnel.parts, 0)
-    above, below = (
-        parts * side for side in (funnel.rates > funnel.rate, funnel.rates < funnel.rate)
-    )
-    rates = [
-        f"{text.percent(funnel.rates[side.argmax()])} for {funnel.names[side.argmax()]}"
-        for side in (above, below)
-        if side.any()
-    ]
-    if len(rates) == 1:
-        rates.append(f"{text.percent(funnel.rate)} overall")
-    return f"the rate is {' against '.join(rates)}" if rates else ""
-
-
-def _undefined(outcome: str) -> str:
-    return f"Everybody has the same {outcome}, so pseudo-R² is undefined."
-
-
 class Ranking(Frozen, Sequence[Grouping]):
-    """Groupings by falling score, except that those which restate the outcome come last.
+    """Groupings by falling score, except that those which may come from the outcome are last.
 
     Index it by place or by column name. `dropped` counts rows left out for a missing outcome.
+    `notes` are sentences on what was left out, and on people who seem to have several rows.
     """
 
     outcome: str
     dropped: int
+    notes: tuple[str, ...]
     _groupings: tuple[Grouping, ...]
 
-    def __init__(self, groupings: Iterable[Grouping], outcome: str, dropped: int) -> None:
-        ordered = sorted(groupings, key=lambda each: (each.restates_outcome, -each.score))
-        self._store(_groupings=tuple(ordered), outcome=outcome, dropped=dropped)
+    def __init__(
+        self, groupings: Iterable[Grouping], outcome: str, dropped: int, notes: Iterable[str] = ()
+    ) -> None:
+        def place(each: Grouping) -> tuple[bool, float]:
+            return each.status == "suspect" or (each.status == "id" and each.score > 0), -each.score
+
+        ordered = tuple(sorted(groupings, key=place))
+        self._store(_groupings=ordered, outcome=outcome, dropped=dropped, notes=tuple(notes))
 
     @property
     def summary(self) -> str:
-        """The best suggestion in one sentence, or that there is none."""
-        for grouping in self:
-            if grouping.suggested or math.isnan(grouping.score):
-                return grouping.sentence
-        but = ", except by restating it" if self[-1].restates_outcome else ""
-        return f"No grouping explains {self.outcome} clearly better than luck{but}."
+        """The best suggestion, or that there is none, and any column set aside as a likely leak."""
+        best = [each for each in self if each.suggested or math.isnan(each.score)][:1]
+        suspects = [each for each in self if each.leak in ("restates", "afterwards")]
+        if not best + suspects:
+            return f"No grouping explains {self.outcome} clearly better than luck."
+        first, *others = best + suspects
+        if not others:
+            return first.sentence
+        names = ", ".join(each.name for each in others[:5]) + ", …" * (len(others) > 5)
+        if first.leak:
+            return f"{first.sentence} The same doubt holds for {names}."
+        return f"{first.sentence} Set aside: {names}. {CANNOT_TELL}."
 
     @overload
     def __getitem__(self, which: int | str) -> Grouping: ...
@@ -236,9 +99,7 @@ class Ranking(Frozen, Sequence[Grouping]):
             lines.append(f"{each.name:{width}}{scores}  {remarks}".rstrip())
         if len(self) > len(shown):
             lines.append(f"and {len(self) - len(shown):,} more")
-        if self.dropped:
-            lines.append(f"Rows left out for a missing outcome: {self.dropped:,}")
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.notes])
 
 
 def rank_groupings(
@@ -248,51 +109,152 @@ def rank_groupings(
     columns: Sequence[str | Sequence[str]] | None = None,
     users: str | None = None,
     success: Any = None,
+    count: str | Literal[False] | None = None,
+    user: str | None = None,
     progress: Progress = True,
 ) -> Ranking:
     """Scores each column of a table or data frame as a grouping, best first.
 
-    `columns` limits the search; a tuple among them groups by several columns at once. `users` and
-    `success` are as for `Funnel.from_table`. A ranking that takes over a second shows a progress
-    bar, unless `progress` is False or a function to call with (columns done, columns in all).
+    `columns` limits the search; a tuple among them groups by several columns at once. `users`,
+    `success`, `count` and `user` are as for `Funnel.from_table`. A ranking that takes over a second
+    shows a progress bar, unless `progress` is False or a function to call with (done, in all).
 
     >>> counts = {"device": ["Desktop", "Mobile"], "bought": [150, 50], "users": [500, 500]}
     >>> rank_groupings(counts, "bought", users="users").summary
     'device explains 6.4% of bought beyond luck: the rate is 30.0% for Desktop against 10.0% for Mobile.'
     """  # noqa: E501
     source = open_source(table)
-    outcome = source.find(outcome)
-    if columns is None:
-        counts = (outcome, None if users is None else source.find(users))
-        columns = [name for name in source.names if name not in counts]
-    wanted = [columns] if isinstance(columns, str) else columns
+    spec = Outcome(outcome, users, success, count, user).found_in(source)
+    others = [name for name in source.names if name not in spec.columns]
+    wanted = others if columns is None else [columns] if isinstance(columns, str) else columns
     plan = list(dict.fromkeys(tuple(find_grouping(source, by)) for by in wanted))
     if not plan:
-        raise ValueError(f"There is no column to group by besides the outcome {outcome!r}.")
-    groupings = []
-    with _ProgressBar(
-        desc="Ranking",
-        total=len(plan),
-        unit="column",
-        delay=QUIET_SECONDS,
-        leave=False,
-        disable=callable(progress) or not progress,
-    ) as bar:
-        counter = open_counter(
-            source, Outcome(outcome, users, success).found_in(source), source.names
-        )
-        bar.update(0)  # On a large frame, reading the outcome may already have taken long.
-        level = FALSE_ALARMS / len(plan)
-        for by in plan:
-            name = labels.JOINER.join(by)
-            groupings.append(Grouping(name, counter.survey(by), outcome, counter.dropped, level))
-            bar.update()
-            if callable(progress):
-                progress(len(groupings), len(plan))
-    return Ranking(groupings, outcome, counter.dropped)
+        raise ValueError(f"There is no column to group by besides the outcome {spec.name!r}.")
+    started, level = time.monotonic(), FALSE_ALARMS / len(plan)
+    counter = open_counter(source, spec, [name for by in plan for name in by])
+    findings, people = [], {}
+    for by in _with_progress(plan, progress, started):
+        finding, profile = _examine(counter, spec, by, level)
+        findings.append(finding)
+        if profile and len(by) == 1:
+            people[finding.name] = profile
+    small = isinstance(source, InMemory) and counter.users <= _MOST_ROWS_SEARCHED_FOR_PEOPLE
+    if small and user is None and any(finding.beats_luck for finding in findings):
+        for name in (name for name in others if (name,) not in plan):
+            with suppress(AmbiguousError):  # A column that was not asked for asks nothing.
+                if profile := _examine(counter, spec, (name,), level)[1]:
+                    people[name] = profile
+    for finding in findings:
+        _allow_for_people(finding, people, counter, level)
+    notes = _left_out(counter, spec)
+    ids = [each.name for each in findings if each.identifies == "people"]
+    for name in (ids or [each.repeated_by for each in findings if each.repeated_by])[:1]:
+        advice = f" To count each once, pass user={name!r}." * (len(spec.columns) == 1)
+        notes.append(f"Rows with one {name!r} may be one person.{advice}")
+    groupings = (Grouping(finding, spec.name, counter.dropped) for finding in findings)
+    return Ranking(groupings, spec.name, counter.dropped, notes)
 
 
-class _ProgressBar(tqdm):  # type: ignore[type-arg]
-    # tqdm would start a thread and share a lock between processes. A browser's Python has neither.
-    monitor_interval = 0
-    _lock = threading.RLock()
+def funnel_by(
+    table: Any, by: str | Sequence[str], outcome: str, **options: Any
+) -> tuple[Funnel, tuple[str, ...]]:
+    """`Funnel.from_table` with amounts cut into bins as in a ranking, and sentences to show.
+
+    >>> table = {"age": [n / 2 for n in range(100)], "won": [0, 1] * 50}
+    >>> funnel_by(table, "age", "won")[1]
+    ("Cut 'age' into 10 quantile bins.", 'With 10 groups, luck alone scores 6.9% on average.')
+    """
+    source = open_source(table)
+    names, spec = find_grouping(source, by), Outcome(outcome, **options).found_in(source)
+    counter = open_counter(source, spec, names, names)
+    found = [_examine(counter, spec, (name,), FALSE_ALARMS)[0] for name in names]
+    tally = found[0].best.tally if len(names) == 1 else counter.tally(names)
+    notes = _left_out(counter, spec)
+    for place, each in enumerate(found):
+        if each.best.binned and isinstance(bins := each.best.tally, Tally):
+            notes.append(f"Cut {each.name!r} into {bins_of(each.best)}.")
+            if len(names) > 1 and isinstance(tally, Tally):
+                tally = tally.with_bins(place, bins)
+        notes += [f"In {each.name!r}, {remark}." for remark in each.remarks]
+    groups = (tally.settled() if isinstance(tally, Tally) else tally).groups()
+    funnel = Funnel(groups, dropped=counter.dropped)
+    if funnel.chance >= 0.01:
+        luck = text.percent(funnel.chance)
+        notes.append(f"With {len(groups):,} groups, luck alone scores {luck} on average.")
+    return funnel, tuple(notes)
+
+
+def _examine(
+    counter: Counter, spec: Outcome, by: tuple[str, ...], level: float
+) -> tuple[Finding, Profile | None]:
+    """What a column shows alone, and its groups if they may be people."""
+    name, whole = labels.JOINER.join(by), counter.survey(by)
+    best, beats_luck = best_candidate(name, whole, level)
+    finding = Finding(by, name, best, beats_luck)
+    aggregated = bool(spec.users or spec.count)
+    finding.leak = doubts.find_leak(whole, best, beats_luck, aggregated)
+    if best.one_user_a_group or (aggregated and ROW_NUMBER_NAME.fullmatch(name)):
+        finding.identifies = "rows" if best.profile.groups > 1 else ""
+    for key in whole.keys if isinstance(whole, Tally) else ():
+        finding.remarks += [f"{a} and {b} are kept apart" for a, b, *_ in key.case_in_doubt[:1]]
+        if best.binned and key.strays:
+            finding.remarks.append(f"{', '.join(map(repr, key.strays))} counts as blank")
+    profile = None if best.binned else best.profile
+    if (
+        best.binned
+        and isinstance(whole, Tally)
+        and 100 * len(whole.users) >= best.users > len(whole.users)
+    ):
+        profile = whole.profile()
+    if isinstance(best.tally, Tally):
+        best.tally = best.tally.compact()
+    if spec.user or not (profile and doubts.may_be_people(name, profile, best.binned)):
+        return finding, None
+    if doubts.are_people(name, profile, best):
+        finding.identifies = "people"
+    return finding, profile
+
+
+def _allow_for_people(
+    finding: Finding, people: dict[str, Profile], counter: Counter, level: float
+) -> None:
+    """A trait of people must beat the luck of people, not of their rows (Rao and Scott's way)."""
+    best = finding.best
+    for name, profile in people.items():
+        if not finding.beats_luck or finding.identifies or 2 * best.profile.groups > profile.groups:
+            continue
+        # Even all of the agreement within people would not account for a strong finding.
+        if best.beats_luck(level, doubts.rows_a_user(profile)):
+            continue
+        cells = counter.survey(list(dict.fromkeys([name, *finding.by]))).profile()
+        is_trait = cells.groups - profile.groups <= 0.6 * profile.repeats[profile.users > 1].sum()
+        if is_trait and not best.beats_luck(level, max(doubts.rows_a_user(cells), 1)):
+            finding.beats_luck, finding.repeated_by = False, name
+            finding.leak = "computed" if finding.leak == "computed" else ""
+
+
+def _left_out(counter: Counter, spec: Outcome) -> list[str]:
+    notes = list(counter.notes)
+    if counter.dropped:
+        needed = " or ".join(map(repr, spec.columns[: 1 if spec.user else 2]))
+        notes.append(labels.left_out(counter.dropped, needed, "user" if spec.user else "row"))
+    return notes
+
+
+def _with_progress(plan: list[Any], progress: Progress, started: float) -> Iterator[Any]:
+    for done, step in enumerate(plan):
+        if progress and not callable(progress) and time.monotonic() - started >= QUIET_SECONDS:
+            try:
+                from tqdm import tqdm
+            except ImportError:  # An exported page does not carry it.
+                progress = False
+            else:
+                # tqdm would start a thread, and share a lock between processes.
+                bar = type("Bar", (tqdm,), {"monitor_interval": 0, "_lock": threading.RLock()})
+                yield from bar(
+                    plan[done:], "Ranking", len(plan), False, unit="column", initial=done
+                )
+                return
+        yield step
+        if callable(progress):
+            progress(done + 1, len(plan))

@@ -143,7 +143,9 @@ class Column:
 
     def without_strays(self) -> Column:
         missing = (*self.spelling.missing, *self.strays)
-        return replace(self, spelling=replace(self.spelling, missing=missing))
+        return (
+            replace(self, spelling=replace(self.spelling, missing=missing)) if self.strays else self
+        )
 
     def require_settled_case(self) -> None:
         for first, second, *_ in self.case_in_doubt:
@@ -256,7 +258,9 @@ class Column:
     def _error(self, failure: UnreadableError) -> ValueError:
         failure = self._with_choices(failure)
         culprits = np.array([str(text).strip() == failure.cell for text in self.levels])
-        place = f", {self.place(int(self.by_row(culprits).argmax()))}," * bool(culprits.any())
+        # A question may come from a column of groups, whose positions would mean nothing.
+        placed = culprits.any() and (self.row_numbers is not None or not failure.choices)
+        place = f", {self.place(int(self.by_row(culprits).argmax()))}," if placed else ""
         message = f"Column {self.name!r}{place} holds {failure}"
         return AmbiguousError(message, failure.choices) if failure.choices else ValueError(message)
 

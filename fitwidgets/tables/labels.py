@@ -79,5 +79,5 @@ def ranks(texts: list[str | None]) -> checks.Ints:
     return places
 
 
-def left_out(number: int, column: str, what: str = "row") -> str:
-    return f"Left out {number:,} {what}{'s' * (number != 1)} with no value in {column!r}."
+def left_out(number: int, where: str, what: str = "row") -> str:
+    return f"Left out {number:,} {what}{'s' * (number != 1)} with no value in {where}."

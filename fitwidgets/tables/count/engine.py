@@ -192,7 +192,6 @@ class EngineTally:
     source: InEngine
     by: Sequence[str]
     grouped: Any
-    ambiguous = False
 
     def groups(self) -> dict[str, tuple[int, int]]:
         return self.counter.tally(self.by).groups()
@@ -212,6 +211,10 @@ class EngineTally:
             return "continuous"
         fractions = self.grouped.filter(_KEY.floor() < _KEY).select(nw.len()).collect().item()
         return "continuous" if fractions else "whole"
+
+    def span(self) -> float:
+        low, high = self.grouped.select(low=_KEY.min(), high=_KEY.max()).collect().row(0)
+        return float(high) - float(low)
 
     def binned(self) -> Tally:
         blanks = self.grouped.filter(_KEY.is_null()).collect()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -48,12 +49,15 @@ class Profile:
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """Group i has row i of each of `keys` as its labels. `ordered` groups keep their order."""
+    """Group i has row i of each of `keys` as its labels.
+
+    Bins keep their order, and have the `highs` of their ranges.
+    """
 
     keys: Sequence[Column]
     converted: Ints
     users: Ints
-    ordered: bool = False
+    highs: Any = ()
 
     def settled(self) -> Tally:
         """Itself, unless it must be asked whether two labels are one."""
@@ -70,7 +74,7 @@ class Tally:
             texts = labels.labels(key.levels)
             names.append(key.by_row(np.array(labels.name_blank(texts), object)))
             ranks.append(key.by_row(labels.ranks(texts)))
-        order = np.arange(len(self.users)) if self.ordered else np.lexsort(ranks[::-1])
+        order = np.arange(len(self.users)) if len(self.highs) else np.lexsort(ranks[::-1])
         parts = [each[order].tolist() for each in names]
         joined = parts[0] if len(parts) == 1 else map(labels.join, zip(*parts, strict=True))
         counts = zip(self.converted[order].tolist(), self.users[order].tolist(), strict=True)
@@ -86,24 +90,39 @@ class Tally:
     def profile(self) -> Profile:
         return Profile.of(self.converted, self.users)
 
-    @property
-    def ambiguous(self) -> bool:
-        return len(self.keys) == 1 and self.keys[0].ambiguous
-
     def scale(self) -> Scale:
-        key = self.keys[0]
-        if len(self.keys) > 1 or key.kind == "text" or key.ambiguous:
+        if len(self.keys) > 1 or self.keys[0].kind == "text":
             return "labels"
-        values = key.measures()
-        if key.kind == "date" or (values.dtype.kind == "f" and (np.floor(values) < values).any()):
+        values = self._amounts
+        if values.dtype.kind == "M" or (
+            values.dtype.kind == "f" and (np.floor(values) < values).any()
+        ):
             return "continuous"
         return "whole"
 
+    @cached_property
+    def _amounts(self) -> NDArray[Any]:
+        return self.keys[0].without_strays().positions()
+
+    def span(self) -> float:
+        return float(np.nanmax(self._amounts)) - float(np.nanmin(self._amounts))
+
+    def with_bins(self, place: int, bins: Tally) -> Tally:
+        """With one of its keys cut as `bins`, a `binned` tally of that key alone, is."""
+        values = self.keys[place].without_strays().positions()
+        codes = np.searchsorted(bins.highs, values).clip(max=len(bins.highs) - 1)
+        names = np.append(bins.keys[0].levels[: len(bins.highs)], [None])
+        key = Column(bins.keys[0].name, names, np.where(values == values, codes, len(bins.highs)))
+        keys, rows = combine([*self.keys[:place], key, *self.keys[place + 1 :]])
+        converted, users = (
+            sum_by(rows, len(keys[0]), each) for each in (self.converted, self.users)
+        )
+        return Tally([key.take(users > 0) for key in keys], converted[users > 0], users[users > 0])
+
     def binned(self) -> Tally:
         """The one key cut at the quantiles of its users. Equal values share a bin."""
-        values, codes = self.keys[0].measures(), None
-        converted, users = self.converted, self.users
-        if self.keys[0].is_text:
+        values, converted, users = self._amounts, self.converted, self.users
+        if values.dtype != self.keys[0].levels.dtype:
             values, codes = factorize(values)
             converted, users = (sum_by(codes, len(values), each) for each in (converted, users))
         known = (values == values) & (users > 0)
@@ -146,7 +165,7 @@ def tally_of_bins(
         names.append(None)
         converted, users = np.append(converted, blank[0]), np.append(users, blank[1])
     key = Column(name, np.array(names, object), np.arange(len(names)))
-    return Tally([key], converted.astype(np.int64), users.astype(np.int64), ordered=True)
+    return Tally([key], converted.astype(np.int64), users.astype(np.int64), highs)
 
 
 def _short_labels(values: NDArray[Any]) -> list[str | None]:

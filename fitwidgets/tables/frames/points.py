@@ -105,7 +105,7 @@ def model_columns(
     kept = np.ones(len(ys), bool)
     for name, values in (gaps | {count or users or "": sizes}).items():
         if rows := int(np.count_nonzero(np.isnan(values) & kept)):
-            notes.append(labels.left_out(rows, name))
+            notes.append(labels.left_out(rows, repr(name)))
             kept &= ~np.isnan(values)
     return ModelColumns(variables, response.name, ys, sizes, tuple(notes))
 

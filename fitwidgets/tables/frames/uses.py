@@ -14,9 +14,8 @@ from fitwidgets.tables.count.outcomes import is_yes_or_no
 from fitwidgets.tables.count.tally import MOST_UNBINNED_VALUES
 from fitwidgets.tables.frames.sources import InEngine, data_rows, open_source
 
-ID_NAME = re.compile(
-    r"(?i:(?:.*[\W_])?id|index|rows?(?:names?)?|unnamed: 0|column 1|#)|.*[a-z]I[dD]"
-)
+ROW_NUMBER_NAME = re.compile(r"(?i:index|row(?:names?)?|unnamed: 0|column 1|\.\.\.1|#|)")
+ID_NAME = re.compile(rf"{ROW_NUMBER_NAME.pattern}|(?i:(?:.*[\W_]|user)?id)|.*[a-z]I[dD]")
 _SAMPLE_ROWS = 10_000
 
 
