@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fitwidgets import __version__
-from fitwidgets.classroom import lessons
+from fitwidgets.classroom import lessons, links
 from fitwidgets.export import command as export
 
 
@@ -29,9 +29,18 @@ def _parser() -> argparse.ArgumentParser:
     lab.add_argument("folder", nargs="?", type=Path, default=Path("fitwidgets-lessons"))
     lab.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
 
-    links = commands.add_parser("links", help="print each lesson's Binder link and badge")
-    links.add_argument("repository", metavar="OWNER/REPO", help="your copy on GitHub")
-    links.add_argument("--ref", default="HEAD", help="a branch, tag or commit (default: HEAD)")
+    linking = commands.add_parser(
+        "links", help="print each lesson's link for Binder, a JupyterHub or Colab"
+    )
+    linking.add_argument("repository", metavar="OWNER/REPO", help="your copy on GitHub")
+    linking.add_argument("--ref", default="HEAD", help="a branch, tag or commit (default: HEAD)")
+    linking.add_argument("--hub", metavar="URL", help="add nbgitpuller links to this JupyterHub")
+    linking.add_argument(
+        "--colab",
+        metavar="FOLDER",
+        type=Path,
+        help="write the lessons here with Colab's install cell, and add links to them",
+    )
 
     export.add_arguments(
         commands.add_parser("export", help="turn a notebook or script into a live page")
@@ -53,7 +62,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             if not options.copy_only:
                 lessons.start_jupyterlab(options.folder, others)
         elif options.command == "links":
-            print(lessons.binder_links(options.repository, options.ref))
+            repository = links.Repository.checked(options.repository, options.ref)
+            print(links.lesson_links(repository, options.hub, options.colab))
         else:
             export.run(options)
     except (ValueError, OSError) as error:

@@ -1,14 +1,11 @@
-"""Gets the lessons in front of students: on their own machine, or through Binder."""
+"""Finds the lessons, copies them to a working folder, and opens them in JupyterLab."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import quote
-
-BINDER = "https://mybinder.org"
 
 
 def lessons() -> list[Path]:
@@ -18,12 +15,12 @@ def lessons() -> list[Path]:
     return sorted(folder.glob("*.ipynb"))
 
 
-def copy_lessons(folder: Path) -> str:
+def copy_lessons(folder: Path, read: Callable[[Path], bytes] = Path.read_bytes) -> str:
     """Copies each lesson that `folder` lacks, and says what it did. Nothing is overwritten."""
     folder.mkdir(parents=True, exist_ok=True)
     copied, differing = 0, []
     for lesson in lessons():
-        content, target = lesson.read_bytes(), folder / lesson.name
+        content, target = read(lesson), folder / lesson.name
         try:
             with target.open("xb") as file:
                 file.write(content)
@@ -50,15 +47,3 @@ def start_jupyterlab(folder: Path, options: Sequence[str]) -> None:
             *options,
         ]
     )
-
-
-def binder_links(repository: str, ref: str) -> str:
-    """Each lesson's Binder link, and a badge in Markdown."""
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9-]*/(?!\.+$)[A-Za-z0-9._-]+", repository):
-        raise ValueError(f"Give the GitHub repository as OWNER/REPO, not {repository!r}.")
-    start = f"{BINDER}/v2/gh/{repository.removesuffix('.git')}/{quote(ref, safe='')}"
-    entries = []
-    for lesson in lessons():
-        link = f"{start}?urlpath={quote(f'lab/tree/lessons/{lesson.name}', safe='')}"
-        entries.append(f"{lesson.stem}\n  {link}\n  [![Binder]({BINDER}/badge_logo.svg)]({link})")
-    return "\n\n".join(entries)
