@@ -28,6 +28,7 @@ _LAZY = {
     "LikelihoodCurve": "views.funnel.likelihood",
     "LogisticLab": "views.logistic.lab",
     "PredictorLab": "views.predictors.lab",
+    "RegressionFigure": "views.figure.widget",
     "RegressionLab": "views.labs",
     "RegressionPlot": "views.regression.plot",
     "SpectrumBar": "views.spectrum.bar",

@@ -151,11 +151,19 @@ class Rows(TypedDict, total=False):
     share: float
 
 
+class Room(TypedDict, total=False):
+    """The place of a mount's `Guest`, which draws itself."""
+
+    kind: Required[Literal["guest"]]
+    share: float
+
+
 class Piece(TypedDict, total=False):
     """A part of a formula, which is never split between lines."""
 
     text: Required[str]
     role: Role
+    variant: int
     style: Literal["strong", "struck"]
 
 
@@ -211,7 +219,7 @@ class Scene(TypedDict, total=False):
     summary: str
     """One sentence, for a screen reader."""
     task: Task
-    pictures: list[Picture | Rows]
+    pictures: list[Picture | Rows | Room]
     height: int
     formulas: list[list[Piece]]
     caption: str

@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Protocol
 from weakref import WeakKeyDictionary, WeakMethod
 
 from fitwidgets.core.live import CHANGING, Live
 from fitwidgets.views.host.history import History, Step
 from fitwidgets.views.host.moment import Moment
 from fitwidgets.views.view import View
+
+
+class Guest(Protocol):
+    """Another library's widget that draws a view's picture, in the `Room` of its scene."""
+
+    widget: Any
+
+    def join(self, stage: Any) -> None:
+        """Called with each `Stage` that shows it, which takes its gestures by `report`."""
+
+    def close(self) -> None: ...
 
 
 class Mount:
@@ -19,6 +30,7 @@ class Mount:
         self.live, self.title, self.first = live, title, view
         self.view = Moment.of(live, [view]).followed(view, held=False)
         self.failure: Exception | None = None
+        self.guest: Guest | None = None
         self.group = ViewGroup.of(live)
         self.group.add(self)
 

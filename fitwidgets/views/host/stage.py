@@ -39,6 +39,12 @@ class Stage:
         self._message = {"error": "", "notice": ""}
         self._drawn: str | None = None
         self._group.watch(self._changed)
+        for mount in mounts:
+            if mount.guest:
+                mount.guest.join(self)
+
+    def state(self) -> State:
+        return self._now().state()
 
     def _now(self) -> Moment:
         return Moment.of(self.live, (mount.view for mount in self.mounts))
@@ -64,6 +70,19 @@ class Stage:
         except Exception as failure:
             self._message = {"error": explain(failure), "notice": ""}
         return None
+
+    def report(
+        self, mount: Mount, do: str, arguments: dict[str, Any], identity: object, held: bool
+    ) -> None:
+        """Does what a guest reports: one move of a drag, or if it is not `held`, the last."""
+        action = {"view": self.mounts.index(mount), "do": do, "arguments": arguments}
+        self.perform({**action, "drag": identity} if held else action, identity)
+        if not held:
+            message = self._message
+            if self._group.held:
+                self._group.commit(cause=identity)
+            self._message = message
+            self._redraw()
 
     def _act(self, action: dict[str, Any], identity: object) -> Download | None:
         held = "drag" in action

@@ -69,6 +69,7 @@ class Host(anywidget.AnyWidget):
     _esm = _static("lab.js")
     _css = _static("lab.css")
     screen = traitlets.Unicode().tag(sync=True)
+    guests: Any = traitlets.List().tag(sync=True, **ipywidgets.widget_serialization)
 
     def __init__(self, mounts: Iterable[Mount]) -> None:
         self.mounts: Sequence[Mount] = list(dict.fromkeys(mounts))
@@ -79,7 +80,7 @@ class Host(anywidget.AnyWidget):
         self._aim: tuple[Any, ...] | None = None
         self._ahead: LookAhead | None = None
         self._seconds_a_move = 0.0
-        super().__init__()
+        super().__init__(guests=[mount.guest and mount.guest.widget for mount in self.mounts])
         self.on_msg(type(self)._receive)
 
     def _mount(self, source: Any, view: View) -> None:
@@ -161,6 +162,8 @@ class Host(anywidget.AnyWidget):
         self._look_ahead("", None)
         for mount in self.mounts:
             mount.group.remove(mount)
+            if mount.guest:
+                mount.guest.close()
         if self.comm is not None:
             super().close()
             self.layout.close()

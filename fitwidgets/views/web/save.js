@@ -3,7 +3,15 @@
 const SVG = "http://www.w3.org/2000/svg";
 const PAINT = [
   ...["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"],
-  ...["stroke-linecap", "stroke-linejoin", "opacity", "overflow", "paint-order", "white-space"],
+  ...[
+    "filter",
+    "stroke-linecap",
+    "stroke-linejoin",
+    "opacity",
+    "overflow",
+    "paint-order",
+    "white-space",
+  ],
   ...["font-family", "font-size", "font-weight", "text-anchor", "text-decoration"],
 ];
 const PNG_SCALE = 3;
@@ -64,7 +72,8 @@ function flatten(stage) {
   });
   const fill = getComputedStyle(stage).backgroundColor;
   picture.append(withAttributes(document.createElementNS(SVG, "rect"), { width, height, fill }));
-  const parts = ".fw-chart > svg, .fw-inset, .fw-formula > span, .fw-headline > *";
+  const parts =
+    ".fw-chart > svg, .fw-figure > svg, .fw-inset, .fw-formula > span, .fw-headline > *";
   for (const part of stage.querySelectorAll(parts)) {
     const box = part.getBoundingClientRect();
     const [x, y] = [(box.left - origin.left) * scale, (box.top - origin.top) * scale];

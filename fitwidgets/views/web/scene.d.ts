@@ -121,9 +121,15 @@ export interface Rows {
   share?: number;
 }
 
+export interface Room {
+  kind: "guest";
+  share?: number;
+}
+
 export interface Piece {
   text: string;
   role?: Role;
+  variant?: number;
   style?: "strong" | "struck";
 }
 
@@ -174,7 +180,7 @@ export interface Task {
 export interface Scene {
   summary?: string;
   task?: Task;
-  pictures?: (Picture | Rows)[];
+  pictures?: (Picture | Rows | Room)[];
   height?: number;
   formulas?: Piece[][];
   caption?: string;

@@ -6,6 +6,7 @@ import { Chart } from "./chart.jsx";
 import { InView, useSize } from "./context.js";
 import { Inputs, sendFile } from "./fields.jsx";
 import { lookOf } from "./geometry.js";
+import { Guest } from "./guest.jsx";
 import { Formula } from "./marks.jsx";
 import { announce, historyKey } from "./page.js";
 import { Rows } from "./rows.jsx";
@@ -45,7 +46,9 @@ function Pictures({ scene: { pictures = [], summary = "" } }) {
   const isSmall = (/** @type {any} */ picture) => picture.small;
   const endMargin = pictures.some((each) => each.kind === "chart" && each.ends.length);
   const drawn = (/** @type {typeof pictures[0]} */ picture) =>
-    picture.kind === "rows" ? (
+    picture.kind === "guest" ? (
+      <Guest summary={summary} />
+    ) : picture.kind === "rows" ? (
       <Rows picture={picture} summary={summary} />
     ) : (
       <Chart picture={picture} summary={summary} endMargin={endMargin && !picture.small} />
@@ -155,6 +158,7 @@ export function Stage({ link, index }) {
     ? {
         width: `${width / scale}px`,
         "--fw-tallest": `${height / scale}px`,
+        "--fw-scale": scale,
         transform: `scale(${scale})`,
       }
     : {

@@ -1,0 +1,1 @@
+"""A regression as a bqplot figure. Only `drawing` imports bqplot."""
