@@ -8,7 +8,7 @@ from typing import Any
 from fitwidgets import presets
 from fitwidgets.views.controls.panel import ControlsView
 from fitwidgets.views.funnel.editor import EditorView
-from fitwidgets.views.funnel.wording import heap_by_default
+from fitwidgets.views.funnel.wording import heap_by_default, words_for
 from fitwidgets.views.host.group import Mount
 from fitwidgets.views.host.widget import Host, mounted
 from fitwidgets.views.regression.plot import PlotView
@@ -64,12 +64,20 @@ class RegressionLab(Host):
 
     @classmethod
     def from_table(
-        cls, table: Any, x: str | None = None, y: str | None = None, **options: Any
+        cls,
+        table: Any,
+        x: str | None = None,
+        y: str | None = None,
+        *,
+        by: str | None = None,
+        count: str | None = None,
+        upload: bool = False,
+        **options: Any,
     ) -> RegressionLab:
-        """A lab with lists to choose x and y from the table's columns."""
+        """A lab with the lists of a `ColumnPicker`. `options` are the lab's own."""
         from fitwidgets.views.controls.column_picker import ColumnPicker
 
-        return cls(ColumnPicker(table, x=x, y=y), **options)
+        return cls(ColumnPicker(table, x=x, y=y, by=by, count=count, upload=upload), **options)
 
 
 class FunnelLab(Host):
@@ -108,14 +116,18 @@ class FunnelLab(Host):
         *,
         users: str | None = None,
         success: Any = None,
+        count: str | bool | None = None,
+        user: str | None = None,
+        upload: bool = False,
         **options: Any,
     ) -> FunnelLab:
-        """A lab with lists to choose the grouping from the table's columns."""
+        """A lab with the lists of a `ColumnPicker`. `options` are the lab's own."""
         from fitwidgets.views.controls.column_picker import ColumnPicker
 
         if outcome is None:
             raise TypeError("outcome must name the column that says who converted.")
-        picker = ColumnPicker(table, outcome=outcome, by=by, users=users, success=success)
-        return cls(
-            picker, **{"unit": users or "cases", "event": str(success or outcome), **options}
-        )
+        counting: Any = {"users": users, "success": success, "count": count, "user": user}
+        picker = ColumnPicker(table, outcome=outcome, by=by, upload=upload, **counting)
+        # The words of this table would be wrong for a student's own.
+        words = {"unit": "cases", "event": "yes"} if upload else words_for(outcome, **counting)
+        return cls(picker, **{**words, **options})

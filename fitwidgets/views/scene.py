@@ -33,6 +33,7 @@ class Field(TypedDict, total=False):
     """A double click presses it twice."""
     words: bool
     """The box holds text, not a number."""
+    pressing: bool
     takes_files: bool
     """It reads any table, so an exported page must carry the readers."""
     headings: list[str]

@@ -12,6 +12,7 @@ from fitwidgets.core import checks
 from fitwidgets.funnel.groups import Funnel
 from fitwidgets.funnel.ranking import Grouping, Ranking, rank_groupings
 from fitwidgets.views.funnel.editor import EditorView
+from fitwidgets.views.funnel.wording import words_for
 from fitwidgets.views.host.group import Mount
 from fitwidgets.views.host.widget import Host, mounted
 from fitwidgets.views.kit import fields
@@ -143,8 +144,8 @@ class GroupingBoard(Host):
         if live is not None:
             self._mount(live, board)
             return
-        unit, event = unit or options.get("users") or "cases", event or options.get("success")
-        editor = EditorView(unit, str(event or ranking.outcome), presets=False)
+        words = words_for(ranking.outcome, **options)
+        editor = EditorView(unit or words["unit"], event or words["event"], presets=False)
         super().__init__(
             mounted(
                 ranking[0].funnel,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,7 +10,7 @@ from fitwidgets import presets, text
 from fitwidgets.core.checks import Floats
 from fitwidgets.funnel import draft
 from fitwidgets.funnel.groups import Funnel
-from fitwidgets.views.funnel import blocks, counts
+from fitwidgets.views.funnel import blocks, counts, pasting
 from fitwidgets.views.funnel.counts import HalfTyped
 from fitwidgets.views.funnel.wording import FunnelView, heap_by_default
 from fitwidgets.views.host.widget import Host
@@ -30,7 +31,9 @@ class EditorView(FunnelView):
     axis: Axis = remembered()
     rates: Floats = remembered()
     half_typed: HalfTyped | None = remembered()
+    reading: pasting.Reading | None = remembered()
     funnel: Funnel | None = remembered()
+    """The one that `half_typed` and `reading` are about."""
 
     def follow(self, state: State, held: bool) -> Self:
         funnel = state.value
@@ -40,6 +43,7 @@ class EditorView(FunnelView):
             axis=blocks.rate_axis(funnel, self.axis if alike else None, held),
             rates=draft.exact_rates(funnel, self.rates if alike else None),
             half_typed=self.half_typed if funnel is self.funnel else None,
+            reading=self.reading if funnel is self.funnel else None,
         )
 
     def draw(self, state: State) -> Scene:
@@ -62,13 +66,13 @@ class EditorView(FunnelView):
         hidden = "fit" in state.hidden
         score = "?" if hidden else text.share(funnel.spectrum)
         groups = text.counted(len(funnel.names), "group")
-        hold = fields.check("hold", "Hold the overall rate", self.hold_rate)
+        shown, more = self._fields(state) if editable else ([], [])
         return {
             "pictures": [chart.picture],
             "headline": {"name": "pseudo-R², by group", "value": score, "role": "model"},
             "readouts": [] if hidden else _likelihoods(funnel),
-            "fields": [hold] if editable and not crowded else [],
-            "more": self._editing(state) if editable and "fit" not in state.sealed else [],
+            "fields": shown,
+            "more": more,
             "saves": [fields.button("save_csv", "Counts as CSV")],
             "caption": text.sentences(
                 f"{groups}, best rate first." if crowded else "",
@@ -80,8 +84,15 @@ class EditorView(FunnelView):
             f"{self.event}, pseudo-R² {score}",
         }
 
-    def _editing(self, state: State) -> list[Field]:
-        funnel = state.value
+    def _fields(self, state: State) -> tuple[list[Field], list[Field]]:
+        """Those on show, and those behind More."""
+        if self.reading:
+            return pasting.reading_fields(self.reading, self), []
+        hold = fields.check("hold", "Hold the overall rate", self.hold_rate)
+        more = [] if "fit" in state.sealed else self._editing(state.value)
+        return ([hold], more) if self.presets or self.hold_rate else ([], [*more, hold])
+
+    def _editing(self, funnel: Funnel) -> list[Field]:
         shown = [counts.table(funnel, self, self.half_typed), fields.button("add", "Add group")]
         if self.presets:
             small = not blocks.is_crowded(funnel)
@@ -150,10 +161,33 @@ class EditorView(FunnelView):
             state, draft.with_new_group(state.value), lost if state.value.true_rates else ""
         )
 
-    def on_paste(self, state: State, value: str, **_where: Any) -> Change:
-        from fitwidgets.tables import parse_counts
+    def on_paste(
+        self, state: State, value: str, listed: Sequence[int] = (), row: int = 0, column: int = 0
+    ) -> Change:
+        """`listed` are the groups in the table, if it was pasted into at `row` and `column`."""
+        if funnel := pasting.into_rows(state.value, value, list(listed[row:]), column):
+            return self._edited(state, funnel)
+        return self._read(state, pasting.Reading.of(value))
 
-        return self._edited(state, Funnel(parse_counts(value)))
+    def _read(self, state: State, reading: pasting.Reading | None) -> Change:
+        """A paste counts only once nothing about it is in doubt."""
+        if reading is None or not reading.is_settled:
+            return Change(view=self.replace(reading=reading))
+        funnel = Funnel(reading.paste.groups)
+        view = self.replace(reading=reading, funnel=funnel, rates=None, axis=None, half_typed=None)
+        return self._edited(state, funnel)._replace(view=view)
+
+    def on_answer(self, state: State, choice: int) -> Change:
+        return self._read(state, self.reading and self.reading.answered(choice))
+
+    def on_role(self, state: State, column: int, value: str) -> Change:
+        return self._read(state, self.reading and self.reading.with_role(column, value))
+
+    def on_use_row(self, state: State, number: int, value: bool) -> Change:
+        return self._read(state, self.reading and self.reading.with_row(number, value))
+
+    def on_close_reading(self, _state: State) -> Self:
+        return self.replace(reading=None)
 
     def on_preset(self, state: State, value: str) -> Change:
         return self._edited(state, presets.FUNNELS[value].replace(my_rate=state.value.my_rate))

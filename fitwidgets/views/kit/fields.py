@@ -61,8 +61,9 @@ def file(do: str, label: str, /, **arguments: Any) -> Field:
     return {"kind": "file", "label": label, "action": action(do, **arguments)}
 
 
-def note(words: str) -> Field:
-    return {"kind": "note", "label": words}
+def note(words: str, *, pressing: bool = False) -> Field:
+    """Words among the fields. A `pressing` note stands out, and is read out at once."""
+    return {"kind": "note", "label": words, "pressing": pressing}
 
 
 def grid(label: str, headings: list[str], rows: list[list[Field]]) -> Field:

@@ -205,7 +205,7 @@ const KINDS = {
   area: Area,
   file: FileButton,
   grid: Grid,
-  note: ({ field }) => <p class="fw-note">{field.label}</p>,
+  note: ({ field }) => (<p class={field.pressing ? "fw-pressing" : "fw-note"} role={field.pressing ? "alert" : undefined}>{field.label}</p>),
   box: ({ field, bare }) => (
     <label class="fw-labelled">
       {!bare && <span>{field.label}</span>}
@@ -225,8 +225,8 @@ function Input(props) {
 
 /** @param {{fields: Field[] | undefined, typed?: boolean}} props `typed` adds the sliders' boxes. */
 export const Inputs = ({ fields = [], typed }) =>
-  fields.map((field) => {
+  fields.map((field, index) => {
     const { action, label, kind } = field;
-    const key = `${kind} ${action?.do} ${action?.arguments.name ?? (kind === "note" ? "" : label)}`;
+    const key = `${kind} ${action?.do} ${action?.arguments.name ?? (kind === "note" ? index : label)}`;
     return <Input key={key} field={field} typed={typed} />;
   });

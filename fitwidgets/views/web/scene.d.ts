@@ -20,6 +20,7 @@ export interface Field {
   enabled?: boolean;
   repeats?: boolean;
   words?: boolean;
+  pressing?: boolean;
   takes_files?: boolean;
   headings?: string[];
   rows?: Field[][];
