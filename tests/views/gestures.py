@@ -1,7 +1,10 @@
 """Drives a widget with the messages that a browser sends, and reads what it would paint."""
 
+import base64
 import itertools
 import json
+
+import numpy as np
 
 _CLIENTS = itertools.count()
 
@@ -98,3 +101,34 @@ class Browser:
         errors = [self.move(label, stop, **place) for stop in stops or [None]]
         self.release()
         return errors[-1]
+
+
+def points(shape):
+    """A shape's positions, as columns across and up."""
+    packed = np.frombuffer(base64.b64decode(shape["points"]), "<i2").reshape(-1, 2).T
+    return np.where(packed == -32768, np.nan, packed / 1e4)
+
+
+EXTREMES = ["", "0", "-1", "1", "2", "0,5", "17", "99.99", "1e-300", "1e300", "1e89", "1e15", "1e-9"]
+
+
+def random_entry(field, chance):
+    """What a hand could send from a field or a handle."""
+
+    def place():
+        return chance.choice([0, 1, chance.random(), chance.random()])
+
+    kind = field.get("kind") or field.get("moves")
+    if kind in ("x", "y") or (kind == "slider" and chance.random() < 0.6):
+        return {"stop": round(place() * field["steps"])}
+    if kind == "xy":
+        return {"x": place(), "y": place()}
+    if kind == "check":
+        return {"value": not field["value"]}
+    if kind == "select":
+        return {"value": chance.choice(field["options"])[0]}
+    if kind in ("area", "grid"):
+        return {"value": chance.choice(["a,1,5\nb,2,9", "3\t4", "x\t9\t5\ny\t1\t1", "?"])}
+    if kind == "file":
+        return {"name": "mine.csv", "content": base64.b64encode(b"x,y\n1,2\n2,5\n3,4\n").decode()}
+    return {"value": chance.choice(EXTREMES)} if kind in ("box", "slider") else {}
