@@ -64,8 +64,8 @@ def score(value: float) -> str:
 
 def percent(value: float) -> str:
     """One decimal, or as many more as it takes to tell the share from 0% and from 100%."""
-    if math.isnan(value):
-        return UNDEFINED
+    if not math.isfinite(value):
+        return number(value)
     value = _settled(value)
     if value in (0, 1):
         return f"{value:.0%}"

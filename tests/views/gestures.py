@@ -109,7 +109,21 @@ def points(shape):
     return np.where(packed == -32768, np.nan, packed / 1e4)
 
 
-EXTREMES = ["", "0", "-1", "1", "2", "0,5", "17", "99.99", "1e-300", "1e300", "1e89", "1e15", "1e-9"]
+EXTREMES = [
+    "",
+    "0",
+    "-1",
+    "1",
+    "2",
+    "0,5",
+    "17",
+    "99.99",
+    "1e-300",
+    "1e300",
+    "1e89",
+    "1e15",
+    "1e-9",
+]
 
 
 def random_entry(field, chance):

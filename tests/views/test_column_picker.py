@@ -23,7 +23,9 @@ def answers(browser):
 def test_columns_can_be_chosen_for_a_fit_and_its_colours():
     lab = Browser(fw.RegressionLab.from_table(PENGUINS))
     lab.enter("y", "body_mass_g")
-    assert lab.widget.live.value == fw.Regression.from_table(PENGUINS, "bill_length_mm", "body_mass_g")
+    assert lab.widget.live.value == fw.Regression.from_table(
+        PENGUINS, "bill_length_mm", "body_mass_g"
+    )
     lab.enter("Colour by", "species")
     names = {end["text"] for end in lab.part("pictures")[0]["ends"]}
     assert {"Adelie", "Chinstrap", "Gentoo", "line"} <= names

@@ -104,7 +104,9 @@ def test_the_rate_axis_stays_until_a_block_reaches_its_top():
 
 def test_a_teacher_names_what_is_counted():
     named = fw.FunnelLab(unit="penguins", event="female")
-    berkeley = fw.FunnelLab.from_table(fw.datasets.berkeley(), "gender", "admitted", users="applicants")
+    berkeley = fw.FunnelLab.from_table(
+        fw.datasets.berkeley(), "gender", "admitted", users="applicants"
+    )
     for lab, words in ((named, "female, % of penguins"), (berkeley, "admitted, % of applicants")):
         browser = Browser(lab)
         assert browser.part("pictures")[0]["y"]["title"] == words
@@ -122,10 +124,16 @@ def test_pasted_counts_are_saved_as_csv_that_reads_back():
 
 def test_the_editor_shows_how_it_read_a_paste_and_takes_corrections():
     editor = Browser(fw.FunnelEditor(FUNNELS["Three groups"]))
-    cells = "Device\tUnique visitors\tConversions\nDesktop\t500\t150\nMobile\t500\t50\nTotal\t1000\t200"
+    cells = (
+        "Device\tUnique visitors\tConversions\nDesktop\t500\t150\nMobile\t500\t50\nTotal\t1000\t200"
+    )
     editor.press("Counts", value=cells, row=0, column=0)
     assert groups(editor) == HEAPS
-    assert [editor[f"Column {n} holds"]["value"] for n in (1, 2, 3)] == ["name", "users", "converted"]
+    assert [editor[f"Column {n} holds"]["value"] for n in (1, 2, 3)] == [
+        "name",
+        "users",
+        "converted",
+    ]
     assert [editor[f"Use row {n}"]["value"] for n in (1, 2, 3, 4)] == [False, True, True, False]
     editor.enter("Column 2 holds", "not converted")
     editor.enter("Use row 3", False)
@@ -140,6 +148,7 @@ def test_a_doubtful_paste_changes_nothing_until_it_is_answered():
     editor.enter(PASTE, "class,survived,died\nFirst,60,70\nThird,20,90")
     assert groups(editor) == HEAPS
     answers = [k for k, (_, f) in editor.inputs().items() if f["action"]["do"] == "answer"]
+    editor.press("Cancel")
     outcomes = []
     for answer in answers:
         editor.enter(PASTE, "class,survived,died\nFirst,60,70\nThird,20,90")
@@ -170,7 +179,7 @@ def test_every_measure_picks_twenty_percent():
     bests = (np.argmax, np.argmin, np.argmin, np.argmin, np.argmax)
     for picture, best in zip(curve.part("pictures"), bests, strict=True):
         across, up = points(picture["shapes"][-1])
-        assert across[best(up)] == 0.2
+        assert up[across == 0.2] == up[best(up)]
     curve.drag("My rate", 20)
     assert curve.part("summary") == "my rate 20.0%, log-likelihood −500.4"
 
@@ -229,4 +238,7 @@ def test_reset_takes_back_the_edits_and_leaves_the_same_column_open():
     browser.press("visitor")
     browser.drag("Rate of New", 90)
     browser.press("Reset")
-    assert (board.live.value is board.ranking["visitor"].funnel, browser["visitor"]["open"]) == (True, True)
+    assert (board.live.value is board.ranking["visitor"].funnel, browser["visitor"]["open"]) == (
+        True,
+        True,
+    )

@@ -149,7 +149,10 @@ def test_a_drag_is_one_step_to_undo_and_to_redo():
 def test_estimating_the_noise_stays_on_however_the_repeats_slide():
     browser = Browser(fw.Controls(fw.Simulation(repeats=5, ceiling="replicates"), "repeats"))
     browser.drag("Repeats of each x", 0)
-    assert (browser.widget.live.value.repeats, browser.widget.live.value.ceiling) == (2, "replicates")
+    assert (browser.widget.live.value.repeats, browser.widget.live.value.ceiling) == (
+        2,
+        "replicates",
+    )
 
 
 def test_a_view_is_frozen_and_drawing_it_changes_nothing():

@@ -55,7 +55,7 @@ def test_a_model_off_either_end_is_drawn_there_and_explained():
     assert lucky.marks["model"]["at"] > lucky.marks["true"]["at"]
     assert "noise" in lucky.part("summary")
     certain = Browser(fw.SpectrumBar(fw.Spectrum.from_probabilities([1, 0], [0, 0.5])))
-    assert (certain.marks["model"]["beyond"], certain.headline) == (True, "−∞%")
+    assert (certain.marks["model"]["beyond"], certain.headline) == (True, "−∞")
 
 
 def test_an_undefined_score_has_a_reason_and_no_mark():
@@ -80,10 +80,16 @@ def test_several_models_share_a_bar_and_the_chosen_one_stays_chosen():
 
 def test_real_data_has_held_out_adjusted_and_bootstrap_marks():
     lab = Browser(fw.RegressionLab(FEW_POINTS, fresh=True, adjusted=True))
-    assert [lab.marks[name]["detail"] for name in ("line", "adjusted", "held out")] == ["0.805", "0.780", "0.762"]
+    assert [lab.marks[name]["detail"] for name in ("line", "adjusted", "held out")] == [
+        "0.805",
+        "0.780",
+        "0.762",
+    ]
     lab.press("Resample 100 times")
     band = lab.part("bar")["track"]["segments"][-1]
-    assert (band["start"], band["end"]) == approx(np.quantile(lab.widget.live.value.spread, [0.05, 0.95]), abs=1e-4)
+    assert (band["start"], band["end"]) == approx(
+        np.quantile(lab.widget.live.value.spread, [0.05, 0.95]), abs=1e-4
+    )
 
 
 def test_chance_is_marked_where_it_matters():

@@ -47,9 +47,15 @@ class PickerView(Selection, View):
 
     def _with_table(self) -> Self:
         """Reads the source if that is still to do, and chooses whatever is not yet chosen."""
-        if self.opened and self.opened.source is self.source and self.opened.reading == self.reading:
+        if (
+            self.opened
+            and self.opened.source is self.source
+            and self.opened.reading == self.reading
+        ):
             return self
-        opened = OpenTable.of(self.source, self.reading, x=self.x, y=self.y, outcome=self.outcome or None)
+        opened = OpenTable.of(
+            self.source, self.reading, x=self.x, y=self.y, outcome=self.outcome or None
+        )
         first, by = opened.columns, tuple(map(opened.find, self.by))
         if self.outcome is None:
             return self.replace(opened=opened, x=first.x, y=first.y, by=by)
@@ -109,7 +115,9 @@ class PickerView(Selection, View):
         assert self.opened
         usable = self.opened.columns.usable_as
 
-        def select(label: str, role: str, names: list[str], chosen: str | None, none: str = "") -> Field:
+        def select(
+            label: str, role: str, names: list[str], chosen: str | None, none: str = ""
+        ) -> Field:
             options = ({"": none} if none else {}) | {name: name for name in names}
             listed = fields.select("choose", label, options, chosen if current else None, role=role)
             return {**listed, "remark": "(not from the table)"}
@@ -154,7 +162,9 @@ class PickerView(Selection, View):
             wanted = wanted._with_table()
             return wanted.made(like)
         except ValueError as obstacle:
-            return Change(view=self.replace(attempt=Attempt(wanted.replace(attempt=None), obstacle)))
+            return Change(
+                view=self.replace(attempt=Attempt(wanted.replace(attempt=None), obstacle))
+            )
 
     def on_choose(self, state: State, role: str, value: str) -> Change:
         wanted, (role, _, place) = self._wanted, role.partition(" ")
@@ -192,7 +202,9 @@ class PickerView(Selection, View):
 def _asking(obstacle: ValueError) -> list[Field]:
     asked = isinstance(obstacle, AmbiguousError)
     choices = enumerate(obstacle.choices) if isinstance(obstacle, AmbiguousError) else ()
-    words = getattr(obstacle, "question", "") if asked else f"The picture has not changed. {obstacle}"
+    words = (
+        getattr(obstacle, "question", "") if asked else f"The picture has not changed. {obstacle}"
+    )
     return [
         fields.note(words, pressing=True),
         *(fields.button("answer", each.label, choice=index) for index, each in choices),

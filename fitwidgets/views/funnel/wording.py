@@ -23,7 +23,9 @@ class FunnelView(View):
         return f"{capitalised(self.event)}: {funnel.total_converted:,} of {funnel.total_users:,} {self.unit}"
 
 
-def words_for(outcome: str, users: Any = None, success: Any = None, **_others: Any) -> dict[str, str]:
+def words_for(
+    outcome: str, users: Any = None, success: Any = None, **_others: Any
+) -> dict[str, str]:
     """The nearest that a table's own names come to a `unit` and an `event`."""
     named = isinstance(success, str) and not success.isdigit()
     event = success if named else outcome if success is None else f"{outcome} = {success}"

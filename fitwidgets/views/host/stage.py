@@ -64,7 +64,9 @@ class Stage:
             if action["do"] == "reset":
                 self._reset()
             elif action["do"] == "release":
+                message = self._message
                 self._group.commit(cause=identity)
+                self._message = message
             else:
                 self._group.travel(back=action["do"] == "undo")
         except Exception as failure:

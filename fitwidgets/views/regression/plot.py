@@ -112,7 +112,7 @@ class PlotView(View):
         if can_edit:
             twins += handles.add_point_handles(chart, fit, chosen)
         readouts = numbers.errors(fit, focus) if focus else []
-        if self.correlation and "fit" not in state.sealed:
+        if self.correlation and "fit" not in state.hidden:
             readouts += numbers.correlation(fit)
         if can_edit and self.chosen is not None:
             leverage = text.number(float(fit.leverage[chosen]), 2)

@@ -34,7 +34,9 @@ def _squares(fit: Regression, model: Model | None) -> list[Square]:
     total = fit.residuals_of("constant")[fit.used]
     missed = fit.residuals_of(model.name)[fit.used] if model else total
     sst, ssr, sse = map(metrics.sum_of_squares, (total, total - missed, missed))
-    if not 0 < sst < math.inf:
+    if not ssr + sse <= 1e12 * sst < math.inf and sst:
+        raise ValueError("These squares are too large to draw.")
+    if not sst:
         raise ValueError("These points have no spread about their mean to divide up.")
     foot = (sst + ssr - sse) / (2 * sst)
     apex = complex(foot, math.sqrt(max(ssr / sst - foot**2, 0)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 from fitwidgets import text
@@ -23,7 +24,9 @@ def formula(which: str, model: Model) -> Formula:
     """`which` is one of `NAMES`. Losses get enough digits to check the sum by hand."""
     spectrum = model.spectrum
     true = spectrum.true or 0.0
-    digits = text.digits_to_separate(spectrum.constant, spectrum.model, true)
+    digits = text.digits_to_separate(
+        *filter(math.isfinite, (spectrum.constant, spectrum.model, true))
+    )
     terms = {
         "m": (model.name, spectrum.model, model.role),
         "c": ("constant", spectrum.constant, "constant"),
