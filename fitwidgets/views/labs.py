@@ -86,7 +86,7 @@ class FunnelLab(Host):
     Parameters
     ----------
     source : a Live, another view, a ColumnPicker or a Funnel. By default, Heap's 30% against 10%.
-    hold_rate, parts, unit, event : as in `FunnelEditor`.
+    hold_rate, parts, editable, unit, event : as in `FunnelEditor`.
     also, formula : as in `SpectrumBar`.
     """
 
@@ -96,13 +96,16 @@ class FunnelLab(Host):
         *,
         hold_rate: bool = False,
         parts: bool = False,
+        editable: bool = True,
         unit: str = "users",
         event: str = "converted",
         also: Mapping[str, Any] | None = None,
         formula: str = "r2",
     ) -> None:
         lists = _lists_of(source)
-        editor = EditorView(unit, event, hold_rate, presets=not lists, parts=parts)
+        editor = EditorView(
+            unit, event, hold_rate, presets=not lists, parts=parts, editable=editable
+        )
         bar = BarView.checked(also, formula=formula)
         views = mounted(heap_by_default(source), ("FunnelEditor", editor), ("SpectrumBar", bar))
         super().__init__([*lists, *views])

@@ -126,7 +126,9 @@ def test_the_funnel_editor(notebook):
     button(output, "More").click()
     name = "<img src=x onerror=alert(1)> dd"
     output.get_by_label("Name of group 1").select_text()
-    page.keyboard.type(f"{name}\t900\t4000\n")
+    for typed in (name, "900", "4000"):
+        page.keyboard.type(typed)
+        page.keyboard.press("Tab")
     assert notebook.python(groups) == {name: (900, 4000), "Mobile": (80, 800)}
     expect(output.locator("img")).to_have_count(0)
     button(output, "Add group").dblclick(delay=80)

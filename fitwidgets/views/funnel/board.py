@@ -118,6 +118,7 @@ class GroupingBoard(Host):
     outcome : with a table, its column of outcomes.
     live : shows the list alone, and opens funnels there for your own views to show.
     order : "score", or "raw" to see what ranking without the correction would do.
+    editable : False keeps the opened counts as they are.
     unit, event : who is counted and what a yes means, such as "applicants" and "admitted".
     **options : with a table, those of `rank_groupings`, such as `success`, `users` and `user`.
     """
@@ -129,6 +130,7 @@ class GroupingBoard(Host):
         *,
         live: Any = None,
         order: str = "score",
+        editable: bool = True,
         unit: str | None = None,
         event: str | None = None,
         **options: Any,
@@ -145,7 +147,9 @@ class GroupingBoard(Host):
             self._mount(live, board)
             return
         words = words_for(ranking.outcome, **options)
-        editor = EditorView(unit or words["unit"], event or words["event"], presets=False)
+        editor = EditorView(
+            unit or words["unit"], event or words["event"], presets=False, editable=editable
+        )
         super().__init__(
             mounted(
                 ranking[0].funnel,

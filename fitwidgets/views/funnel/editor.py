@@ -28,6 +28,7 @@ class EditorView(FunnelView):
     hold_rate: bool = False
     presets: bool = True
     parts: bool = False
+    editable: bool = True
     axis: Axis = remembered()
     rates: Floats = remembered()
     half_typed: HalfTyped | None = remembered()
@@ -47,7 +48,7 @@ class EditorView(FunnelView):
         )
 
     def draw(self, state: State) -> Scene:
-        funnel, editable = state.value, state.allows("groups")
+        funnel, editable = state.value, self.editable and state.allows("groups")
         crowded = blocks.is_crowded(funnel)
         shares: Scale = {"title": f"share of {self.unit}" if crowded else "", "ticks": []}
         rates: Scale = {
@@ -212,6 +213,7 @@ class FunnelEditor(Host):
     hold_rate : starts with the overall rate held, as in Heap's examples.
     presets : False leaves out the list of examples.
     parts : writes each group's part of the score under it.
+    editable : False keeps the counts as they are.
     unit, event : who is counted and what a yes means, such as "applicants" and "admitted".
     """
 
@@ -222,7 +224,10 @@ class FunnelEditor(Host):
         hold_rate: bool = False,
         presets: bool = True,
         parts: bool = False,
+        editable: bool = True,
         unit: str = "users",
         event: str = "converted",
     ) -> None:
-        self._mount(heap_by_default(source), EditorView(unit, event, hold_rate, presets, parts))
+        self._mount(
+            heap_by_default(source), EditorView(unit, event, hold_rate, presets, parts, editable)
+        )

@@ -1,4 +1,4 @@
-"""SST, SSR and SSE as three squares, which fit around a right angle only for the best fit."""
+"""SST, SSR and SSE as three squares on a triangle. For the best fit its angle is a right one."""
 
 from __future__ import annotations
 

@@ -20,7 +20,7 @@ from fitwidgets.views.kit.axes import Axis, LogAxis
 from fitwidgets.views.kit.chart import Chart
 from fitwidgets.views.regression.editing import fit_of
 from fitwidgets.views.regression.sweep_axes import SWEEPS, Sweep
-from fitwidgets.views.scene import Headline, Picture, Role, Scene
+from fitwidgets.views.scene import Field, Headline, Picture, Role, Scene
 from fitwidgets.views.spectrum.formulas import NAMES
 from fitwidgets.views.view import State, View, remembered
 
@@ -37,6 +37,7 @@ class SweepView(View):
 
     over: str | None = None
     measure: str = "r2"
+    offers_measures: bool = False
     against: str | None = None
     sweep: Sweep = remembered()
 
@@ -73,6 +74,12 @@ class SweepView(View):
         measures = fields.select(
             "set", "Score", {**NAMES, "all": "all three"}, measure, name="measure"
         )
+        more = [fields.box("type", along.field, setting)]
+        if len(sweeps) > 1:
+            more.append(fields.select("set", "Sweep", sweeps, along.argument, name="over"))
+        shown: list[Field] = []
+        if simulated:
+            (shown if self.offers_measures else more).append(measures)
         return {
             "pictures": [
                 self._panel(first, looks, here, setting, with_handle=True),
@@ -82,15 +89,8 @@ class SweepView(View):
             if main
             else {"name": NAMES[first], "value": "?"},
             "readouts": [each for each in readings if each is not main],
-            "fields": [measures] if simulated else [],
-            "more": [
-                fields.box("type", along.field, setting),
-                *(
-                    [fields.select("set", "Sweep", sweeps, along.argument, name="over")][
-                        : len(sweeps) - 1
-                    ]
-                ),
-            ],
+            "fields": shown,
+            "more": more,
             "caption": along.caption(),
             "summary": ", ".join(
                 [
@@ -125,7 +125,12 @@ class SweepView(View):
             top = along.peak(across, scores[name]) if (measure, role) == ("r2", "model") else None
             if top:
                 where = text.plain(along.setting(top[0]))
-                chart.label(f"peak {text.score(top[1])} at {where}", *top, role)
+                # Underneath, since better models run just above a peak.
+                under = top[1] - 0.2 * (up.high - up.low)
+                chart.shape(
+                    "thin", (top[0], top[0]), (top[1], under + 0.09 * (up.high - up.low)), role
+                )
+                chart.label(f"peak {text.score(top[1])} at {where}", top[0], under, role)
         if with_handle:
             label, written = f"Cursor: {along.label}", text.plain(setting)
             look = {"steps": along.steps, "jumps": True, "twin": along.field}
@@ -172,7 +177,7 @@ class SweepPlot(Host):
     ----------
     source : a Live, another view, or a Simulation or Regression.
     over : "x_range" (a Simulation's default), "sigma" or "degree" (the only one for real data).
-    measure : "r2", "e2", "e2_ratio" or "all".
+    measure : "r2", "e2", "e2_ratio" or "all". Naming one also puts their list on show.
     against : what a Simulation's degrees are also scored on: new noise at the same x by default,
         or "new x" or "held out".
     """
@@ -182,9 +187,9 @@ class SweepPlot(Host):
         source: Any,
         over: str | None = None,
         *,
-        measure: str = "r2",
+        measure: str | None = None,
         against: str | None = None,
     ) -> None:
         over = over and checks.one_of("setting to sweep", over, SWEEPS)
-        measure = checks.one_of("measure", measure, [*NAMES, "all"])
-        self._mount(source, SweepView(over, measure, against))
+        first = checks.one_of("measure", measure or "r2", [*NAMES, "all"])
+        self._mount(source, SweepView(over, first, measure is not None, against))

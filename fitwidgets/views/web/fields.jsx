@@ -205,7 +205,14 @@ const KINDS = {
   area: Area,
   file: FileButton,
   grid: Grid,
-  note: ({ field }) => (<p class={field.pressing ? "fw-pressing" : "fw-note"} role={field.pressing ? "alert" : undefined}>{field.label}</p>),
+  note: ({ field }) => (
+    <p
+      class={field.pressing ? "fw-pressing" : "fw-note"}
+      role={field.pressing ? "alert" : undefined}
+    >
+      {field.label}
+    </p>
+  ),
   box: ({ field, bare }) => (
     <label class="fw-labelled">
       {!bare && <span>{field.label}</span>}

@@ -24,7 +24,7 @@ export function Rows({ picture, summary }) {
   const keyWidths = key.map(([words]) => textWidth(words) + 36);
   const keyY = (title ? LINE : 0) + 15;
   const head = keyY + 6 + (keyWidths.reduce((a, b) => a + b, 0) > nameRoom ? LINE : 0);
-  const tall = clamp(Math.floor((height - head) / rows.length), 38, 76);
+  const tall = clamp(Math.floor((height - head) / rows.length), 38, 92);
   const names = shortenApart(
     rows.map(({ name }) => name),
     nameRoom,

@@ -191,7 +191,7 @@ export function Stage({ link, index }) {
             <div class="fw-pictures" data-count={pictured.length}>
               {each((scene) => (scene.pictures?.length ? <Pictures scene={scene} /> : undefined))}
               <p class={alert ? "fw-message fw-error" : "fw-message"} role="alert">
-                {alert || notice}
+                {alert || notice || null}
               </p>
             </div>
             <div class="fw-under">
