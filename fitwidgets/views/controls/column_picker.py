@@ -39,6 +39,9 @@ class PickerView(Selection, View):
     filename: str = ""
     upload: bool = False
     source: Any = given()
+    source_name: str = given("")
+    made_for: Any = remembered()
+    """The options that the fields below go with. Saved work brings back only the options."""
     opened: OpenTable | None = remembered()
     notes: Sequence[str] = remembered(())
     names: tuple[str, ...] = remembered(())
@@ -69,9 +72,17 @@ class PickerView(Selection, View):
         assert view.opened
         kept = {name: getattr(like, name) for name in ("degree", "compare") if hasattr(like, name)}
         value, notes = view.make(view.opened, **kept)
-        return Change(value, view.replace(notes=notes, names=value.names, attempt=None))
+        return Change(value, view.replace(made_for=view._options(), notes=notes, names=value.names, attempt=None))
+
+    def _options(self) -> tuple[Any, ...]:
+        return self.x, self.y, self.outcome, self.by, self.counting, self.reading
+
+    def follow(self, state: State, held: bool) -> Any:
+        return self if self.made_for == self._options() else self.made().view
 
     def rebuilt(self, state: State) -> Any:
+        if self.filename != self.source_name:
+            raise ValueError(f"Open {self.filename} again.")
         return self.made().value
 
     def restarted(self, state: State) -> Change | None:
@@ -193,7 +204,7 @@ class PickerView(Selection, View):
     def on_open(self, _state: State, name: str, content: str) -> Change:
         outcome = None if self.outcome is None else ""
         source = base64.b64decode(content)
-        return self._try(PickerView(outcome=outcome, filename=name, upload=True, source=source))
+        return self._try(PickerView(outcome=outcome, filename=name, upload=True, source=source, source_name=name))
 
     def digest(self, state: State) -> str:
         return ", ".join(self.by if self.outcome else map(str, (self.x, self.y)))

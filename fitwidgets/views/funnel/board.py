@@ -40,6 +40,14 @@ class BoardView(View):
         grouping = None if self.opened is None else self.ranking[self.opened]
         return grouping if grouping and grouping.funnel.names == funnel.names else None
 
+    def follow(self, state: State, held: bool) -> Self:
+        # Code may open a grouping too. Only a funnel that has been built can be the one.
+        names = (each.name for each in self.ranking if vars(each).get("funnel") is state.value)
+        return self.replace(opened=next(names, self.opened))
+
+    def rebuilt(self, state: State) -> Funnel | None:
+        return None if self.opened is None else self.ranking[self.opened].funnel
+
     def draw(self, state: State) -> Scene:
         ranking, opened = self.ranking, self._open(state.value)
         ordered = sorted(ranking, key=lambda each: -each.raw) if self.order == "raw" else ranking

@@ -90,12 +90,13 @@ class EditorView(FunnelView):
         if self.reading:
             return pasting.reading_fields(self.reading, self), []
         hold = fields.check("hold", "Hold the overall rate", self.hold_rate)
-        more = [] if "fit" in state.sealed else self._editing(state.value)
+        more = [] if "fit" in state.sealed else self._editing(state)
         return ([hold], more) if self.presets or self.hold_rate else ([], [*more, hold])
 
-    def _editing(self, funnel: Funnel) -> list[Field]:
+    def _editing(self, state: State) -> list[Field]:
+        funnel = state.value
         shown = [counts.table(funnel, self, self.half_typed), fields.button("add", "Add group")]
-        if self.presets:
+        if self.presets and state.free is None:
             small = not blocks.is_crowded(funnel)
             name = next(
                 (k for k, v in presets.FUNNELS.items() if small and v.groups == funnel.groups), None
