@@ -72,7 +72,10 @@ class PickerView(Selection, View):
         assert view.opened
         kept = {name: getattr(like, name) for name in ("degree", "compare") if hasattr(like, name)}
         value, notes = view.make(view.opened, **kept)
-        return Change(value, view.replace(made_for=view._options(), notes=notes, names=value.names, attempt=None))
+        return Change(
+            value,
+            view.replace(made_for=view._options(), notes=notes, names=value.names, attempt=None),
+        )
 
     def _options(self) -> tuple[Any, ...]:
         return self.x, self.y, self.outcome, self.by, self.counting, self.reading
@@ -204,7 +207,9 @@ class PickerView(Selection, View):
     def on_open(self, _state: State, name: str, content: str) -> Change:
         outcome = None if self.outcome is None else ""
         source = base64.b64decode(content)
-        return self._try(PickerView(outcome=outcome, filename=name, upload=True, source=source, source_name=name))
+        return self._try(
+            PickerView(outcome=outcome, filename=name, upload=True, source=source, source_name=name)
+        )
 
     def digest(self, state: State) -> str:
         return ", ".join(self.by if self.outcome else map(str, (self.x, self.y)))
