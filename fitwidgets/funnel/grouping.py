@@ -173,5 +173,3 @@ def _contrast(funnel: Funnel) -> str:
     if len(rates) == 1:
         rates.append(f"{text.percent(funnel.rate)} overall")
     return f"the rate is {' against '.join(rates)}" if rates else ""
-
-

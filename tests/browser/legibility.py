@@ -11,7 +11,8 @@ CLASHES = """output => {
     };
     const texts = [...stage.querySelectorAll("text")].filter(text => text.textContent);
     for (const text of texts) {
-      if (parseFloat(getComputedStyle(text).fontSize) < 14) found.push(`${text.textContent} is small`);
+      const size = parseFloat(getComputedStyle(text).fontSize);
+      if (size < 14) found.push(`${text.textContent} is small`);
     }
     const labels = texts
       .filter(label => !label.hasAttribute("transform") && inView(label))

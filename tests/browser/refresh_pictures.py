@@ -16,7 +16,8 @@ from tests.browser.jupyter import Notebook, Server, slider
 
 DOCS = Path(__file__).parents[2] / "docs"
 ANIMATED = """fw.RegressionLab(
-    fw.presets.FEW_POINTS, controls=[], my_line=True, residuals="squares", hide="fit", editable=False
+    fw.presets.FEW_POINTS, controls=[], my_line=True, residuals="squares", hide="fit",
+    editable=False,
 )"""
 
 

@@ -76,7 +76,8 @@ def swipe(notebook, element, dx, dy, across=0.5):
 def test_a_finger_drags_handles_and_sliders_and_a_scroll_changes_nothing(open_notebook):
     notebook = open_notebook(has_touch=True, viewport={"width": 900, "height": 2600})
     output = notebook.show(
-        """labs = a, b, *_ = fw.RegressionLab(), fw.FunnelLab(), fw.CompositionMap(), fw.LikelihoodCurve()
+        """a, b = fw.RegressionLab(), fw.FunnelLab()
+labs = a, b, fw.CompositionMap(), fw.LikelihoodCurve()
 fw.Lab(*labs)"""
     )
     divider = slider(output, "Divider between Desktop and Mobile")

@@ -35,7 +35,7 @@ def frames_of(browser, label):
 
 def simulation():
     lab = fw.RegressionLab(fw.Simulation(n=40), my_line=True, residual_plot=True, fresh=True)
-    return fw.Lab(lab, fw.SweepPlot(lab, "sigma")), lambda chance: {"degree": chance.randrange(4)}
+    return fw.Lab(lab, fw.SweepPlot(lab, "sigma")), lambda chance: {"seed": chance.randrange(4)}
 
 
 def funnel():

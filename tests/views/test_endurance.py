@@ -77,7 +77,10 @@ def funnel_lab():
     return fw.Lab(fw.LikelihoodCurve(lab), fw.CompositionMap(lab), lab)
 
 
-CANNOT_SHOW = "two groups|shows a Simulation|no spread|too large to draw|can sweep the degree|true function|true curve"
+CANNOT_SHOW = (
+    "two groups|shows a Simulation|no spread|too large to draw|can sweep the degree|true function"
+    "|true curve"
+)
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -41,7 +41,8 @@ def test_moving_the_cursor_does_not_sweep_again(over, monkeypatch):
 
 def test_a_truth_that_overflows_leaves_a_gap_in_the_sweep():
     plot = Browser(fw.SweepPlot(fw.Simulation(np.exp, (0, 2))))
-    assert np.isnan(points(plot.part("pictures")[0]["shapes"][-1])[1, -1])
+    curves = [shape for shape in plot.part("pictures")[0]["shapes"] if shape["style"] == "stroke"]
+    assert np.isnan([points(curve)[1, -1] for curve in curves]).all()
     assert "true function" in plot.press(cursor(plot), stop=100)
 
 

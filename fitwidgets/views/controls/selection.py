@@ -58,7 +58,7 @@ class Selection:
             kinds = list(opened.columns.columns.items())[:30]
             found = ", ".join(f"{name} ({uses.kind})" for name, uses in kinds)
             raise ValueError(f"A fit needs two columns of numbers. The table has: {found}.")
-        colours = {"by": self.by[0]} if self.by else {}
+        colours: dict[str, Any] = {"by": self.by[0]} if self.by else {}
         fit = Regression.from_table(table, self.x, self.y, **self.counting, **colours, **settings)
         more = tables.model_columns(table, self.x, self.y, **self.counting).notes
         return fit, list(dict.fromkeys([*notes, *more]))

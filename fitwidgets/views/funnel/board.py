@@ -21,6 +21,7 @@ from fitwidgets.views.spectrum.bar import BarView
 from fitwidgets.views.view import Change, State, View, given
 
 _PAGE = 12
+_STATUS = {"suggested": "✓ suggested", "luck": "could be luck", "id": "", "suspect": "set aside"}
 _ORDERS = ("score", "raw")
 
 
@@ -52,7 +53,7 @@ class BoardView(View):
         ranking, opened = self.ranking, self._open(state.value)
         ordered = sorted(ranking, key=lambda each: -each.raw) if self.order == "raw" else ranking
         # An ID or a copy of the outcome reaches 100%, and would flatten every other bar.
-        honest = [each.raw for each in ranking if each.raw < 1 and not each.restates_outcome]
+        honest = [each.raw for each in ranking if each.raw < 1 and not each.leak]
         reach = 1.1 * max(honest, default=0) or 1.0
         unlisted = len(ranking) - self.listed
         untouched = opened is not None and opened.funnel == state.value
@@ -72,9 +73,11 @@ class BoardView(View):
             ],
             "fields": [fields.select("order", "Order by", _ORDERS, self.order), *more],
             "caption": text.sentences(
-                sentence if opened is not ranking[0] else ranking.summary,
+                sentence or ranking.summary,
+                *ranking.notes,
                 "" if untouched else "These counts are edited; the list is of the table.",
             ),
+            "more": [fields.note(ranking.summary)],
             "summary": sentence,
         }
 
@@ -96,8 +99,7 @@ def _row(grouping: Grouping, reach: float, is_open: bool) -> Row:
     chance, raw = (
         0 if math.isnan(s) else min(s / reach, 1) for s in (grouping.chance, grouping.raw)
     )
-    status = "✓ suggested" if grouping.suggested else "could be luck"
-    remarks = ["" if grouping.restates_outcome else status, grouping.note]
+    remarks = [_STATUS[grouping.status], grouping.note]
     return {
         "name": grouping.name,
         "role": "model" if grouping.suggested else "",

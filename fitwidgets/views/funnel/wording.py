@@ -20,7 +20,8 @@ class FunnelView(View):
     event: str = "converted"
 
     def totals(self, funnel: Funnel) -> str:
-        return f"{capitalised(self.event)}: {funnel.total_converted:,} of {funnel.total_users:,} {self.unit}"
+        share = f"{funnel.total_converted:,} of {funnel.total_users:,}"
+        return f"{capitalised(self.event)}: {share} {self.unit}"
 
 
 def words_for(

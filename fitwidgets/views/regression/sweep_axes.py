@@ -8,7 +8,6 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from fitwidgets import text
 from fitwidgets.core.frozen import same
 from fitwidgets.regression import sweep
 from fitwidgets.regression.fit import Regression
