@@ -47,7 +47,9 @@ async def run(scratch: Path, cells: dict[str, str], muted: dict[str, list[str]])
             return {"failure": failure}
     code = "\n".join([*cells.values(), *(helper.decode("latin-1") for helper in helpers.values())])
     words = set(re.findall(r"\w+", code))
-    takes_files = bool(_TAKES_FILES.search(snapshot) or words >= {"FileUpload", "read_table"})
+    # By name too, since a picker can appear later, as from a callback or after a prediction.
+    takes_files = "ColumnPicker" in words or words >= {"FileUpload", "read_table"}
+    takes_files |= bool(_TAKES_FILES.search(snapshot))
     load_later_needs(words, reads_files=takes_files or "read_table" in words)
     return {
         "snapshot": snapshot,

@@ -21,6 +21,10 @@ export function fitFrame() {
   new ResizeObserver(report).observe(body);
   // An open menu can hang below the page without changing its size.
   addEventListener("click", () => requestAnimationFrame(report), true);
+  // The page around this one does the scrolling, and would stay at the foot of the next lesson.
+  for (const link of document.querySelectorAll("main > nav a, .page-index a")) {
+    link.addEventListener("click", () => body.scrollIntoView());
+  }
 }
 
 /**
