@@ -137,6 +137,9 @@ class Row(TypedDict, total=False):
     numbers: Required[list[str]]
     remark: str
     role: Role
+    variant: int
+    beyond: bool
+    """Its bar runs off the scale."""
     action: Action
     open: bool
 
@@ -224,6 +227,8 @@ class Scene(TypedDict, total=False):
     height: int
     formulas: list[list[Piece]]
     caption: str
+    omitted: str
+    """What was left out of the data. Of a lab's views, the first that knows tells it."""
     bar: Bar
     headline: Headline
     readouts: list[Headline]

@@ -57,8 +57,8 @@ def test_what_was_skipped_or_left_out_of_the_lists_is_said_with_the_reason():
     table = fw.read_table(b"who,x,y\nA,1,52\nB,2,55\nC,4,68\nD,5,60\nE,7,81\nTotal,19,316\n")
     lab = Browser(fw.RegressionLab.from_table(table))
     assert lab.headline == "0.811"
-    assert "Total" in lab.scenes[0]["caption"] or "total" in lab.scenes[0]["caption"]
-    assert "Not in the lists: who" in lab.scenes[0]["caption"]
+    assert "total" in lab.scenes[0]["omitted"].lower()
+    assert "Not in the lists: who" in lab.scenes[0]["omitted"]
     assert "not a number" in lab.words
 
 

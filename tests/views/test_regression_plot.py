@@ -166,9 +166,8 @@ def test_the_plot_counts_what_it_draws_and_what_was_left_out():
     y = np.append(np.random.RandomState(0).normal(size=50_000), np.nan)
     plot = Browser(fw.RegressionPlot(fw.Regression(np.arange(len(y)), y)))
     drawn = points(shapes(plot, "data")[0]).shape[1]
-    assert plot.part("caption") == (
-        f"{drawn:,} of 50,000 points drawn; all are fitted. 1 row left out as missing."
-    )
+    assert plot.part("caption") == f"{drawn:,} of 50,000 points drawn; all are fitted."
+    assert plot.part("omitted") == "1 row left out as missing."
 
 
 @pytest.mark.parametrize("n", [2000, 100_000])

@@ -14,7 +14,7 @@ def formulas(browser):
 
 def test_the_formula_being_taught_holds_the_live_numbers_and_the_others_come_on_request():
     bar = Browser(fw.SpectrumBar(fw.Spectrum(4, 1.5, 1)))
-    assert formulas(bar) == ["R² = 1 − its loss / constant’s loss = 1 − 1.500 / 4.000 = 0.625"]
+    assert formulas(bar) == ["R² = 1 − model’s loss / constant’s loss = 1 − 1.500 / 4.000 = 0.625"]
     assert [mark["at"] for mark in bar.marks.values()] == [0, 0.625, 0.75, 1]
     bar.enter("Formula", "all")
     assert [line.split(" = ", 2)[2] for line in formulas(bar)[1:]] == [

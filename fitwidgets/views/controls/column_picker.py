@@ -117,10 +117,9 @@ class PickerView(Selection, View):
         return {
             "fields": [*shown, *(field for needed, field in lists if needed)],
             "more": [*(field for needed, field in lists if not needed), *map(fields.note, rest)],
-            "caption": text.sentences(
-                f"{self.filename}:" if self.filename else "",
-                *told[:_NOTES_ON_SHOW],
-                "More tells the rest." if rest else "",
+            "caption": f"From {self.filename}:" if self.filename else "",
+            "omitted": text.sentences(
+                *told[:_NOTES_ON_SHOW], "More tells the rest." if rest else ""
             ),
         }
 

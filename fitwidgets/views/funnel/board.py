@@ -74,9 +74,9 @@ class BoardView(View):
             "fields": [fields.select("order", "Order by", _ORDERS, self.order), *more],
             "caption": text.sentences(
                 sentence or ranking.summary,
-                *ranking.notes,
                 "" if untouched else "These counts are edited; the list is of the table.",
             ),
+            "omitted": text.sentences(*ranking.notes),
             "more": [fields.note(ranking.summary)],
             "summary": sentence,
         }
@@ -115,6 +115,7 @@ def _row(grouping: Grouping, reach: float, is_open: bool) -> Row:
         ],
         "numbers": [text.short_percent(v) for v in (grouping.raw, grouping.chance, grouping.score)],
         "action": fields.action("open", name=grouping.name),
+        "beyond": grouping.raw > reach,
         "open": is_open,
     }
 

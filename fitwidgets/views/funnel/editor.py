@@ -79,8 +79,8 @@ class EditorView(FunnelView):
                 f"{groups}, best rate first." if crowded else "",
                 "Drag a level or a divider." if editable and not crowded else "",
                 "" if funnel.spectrum.constant else funnel.spectrum.note,
-                text.left_out(funnel.dropped),
             ),
+            "omitted": text.left_out(funnel.dropped),
             "summary": f"{groups}, {funnel.total_converted:,} of {funnel.total_users:,} "
             f"{self.event}, pseudo-R² {score}",
         }

@@ -84,6 +84,7 @@ class BiasNoiseView(View):
         return {
             "name": name,
             "role": role,
+            "variant": variant,
             "segments": [
                 {"start": 0, "end": a, "style": "hatch"},
                 {"start": a, "end": b, "style": "solid", "role": role, "variant": variant},

@@ -49,6 +49,5 @@ def caption(value: Regression | Simulation, drawn: int, marked: int) -> str:
         f"{drawn:,} of {points} drawn; all are fitted." if drawn < len(fit.y) else f"{points}.",
         f"The {int(fit.held_back.sum()):,} hollow ones are held back." if fit.holdout else "",
         f"Residuals drawn for {marked:,}." if 0 < marked < len(fit.y) else "",
-        text.left_out(fit.dropped),
         "" if fit.spectrum.constant else fit.spectrum.note,
     )

@@ -129,6 +129,7 @@ class PlotView(View):
                 numbers.caption(value, len(drawn), marked),
                 "Drag one, or click to add one." if can_edit else "",
             ),
+            "omitted": text.left_out(fit.dropped),
             "headline": {
                 "name": f"R², {focus.name}" if focus else "R²",
                 "value": text.score(focus.spectrum.r2) if focus else "?",

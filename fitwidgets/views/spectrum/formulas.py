@@ -51,7 +51,7 @@ def formula(which: str, model: Model) -> Formula:
             if numbers:
                 words = text.number(loss, digits)
             elif which == "r2":
-                words = "constant’s loss" if key == "c" else "its loss"
+                words = "constant’s loss" if key == "c" else "model’s loss"
             pieces.append({"text": words, "role": role})
     pieces.append({"text": f" = {result}", "style": "strong"})
     return Formula(name, result, pieces, part, whole)

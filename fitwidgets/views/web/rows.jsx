@@ -73,9 +73,15 @@ export function Rows({ picture, summary }) {
                 {row.segments.map((segment) => (
                   <Stretch frame={bar} segment={segment} />
                 ))}
+                {row.beyond && (
+                  <path
+                    d={`M${bar.right + 2},${bar.top}l8,${thick / 2}l-8,${thick / 2}z`}
+                    class="fw-solid"
+                  />
+                )}
                 {row.remark && (
-                  <text x={bar.right + 8} y={bar.y(0.5) + 6} class="fw-quiet">
-                    {shorten(row.remark, width - bar.right - 16)}
+                  <text x={bar.right + 14} y={bar.y(0.5) + 6} class="fw-quiet">
+                    {shorten(row.remark, width - bar.right - 18)}
                   </text>
                 )}
                 {row.numbers.map((words, at) => (

@@ -109,6 +109,8 @@ export interface Row {
   numbers: string[];
   remark?: string;
   role?: Role;
+  variant?: number;
+  beyond?: boolean;
   action?: Action;
   open?: boolean;
 }
@@ -185,6 +187,7 @@ export interface Scene {
   height?: number;
   formulas?: Piece[][];
   caption?: string;
+  omitted?: string;
   bar?: Bar;
   headline?: Headline;
   readouts?: Headline[];

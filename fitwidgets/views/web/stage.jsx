@@ -20,6 +20,10 @@ const PICTURE_HEIGHT = 420;
 const TALLEST = 584;
 const WAITING = "Waiting for Python, which is busy, starting or stopped.";
 
+/** @param {Scene} scene */
+const hasHandles = ({ pictures = [] }) =>
+  pictures.some((each) => each.kind === "chart" && each.handles.length);
+
 /** @param {{task: import("./scene").Task}} props */
 const Task = ({ task }) => (
   <div class={`fw-task${task.done ? " fw-done" : ""}`} data-kind={task.kind}>
@@ -141,11 +145,14 @@ export function Stage({ link, index }) {
     if (event.type === "drop") sendFile(file, (entered) => link.act(files[0], entered), setRefusal);
   };
 
+  const omitted = scenes.find((scene) => scene.omitted)?.omitted;
+  const caption = [...scenes.map((scene) => scene.caption), omitted].filter(Boolean).join(" ");
   const hasPicture = pictured.length > 0;
   const shown = more ? [...all("fields"), ...all("more")] : all("fields");
   const crowded = shown.some(({ kind }) => kind === "grid") || (more && shown.length > 6);
   const hasMore = all("more").length > 0 || all("fields").some(({ kind }) => kind === "slider");
-  const changeable = hasPicture || all("fields").length > 0;
+  const changeable =
+    all("fields").length > 0 || (hasPicture && (hasMore || pictured.some(hasHandles)));
   const tallest = Math.max(0, ...pictured.map((scene) => scene.height ?? PICTURE_HEIGHT));
   const pictureHeight = tallest * Math.ceil(pictured.length / 2);
   const layout = !hasPicture ? "fw-plain" : width / scale < NARROW ? "fw-narrow" : "fw-wide";
@@ -199,7 +206,7 @@ export function Stage({ link, index }) {
                 <p class="fw-error">{problem}</p>
               ))}
               {each(({ formulas }) => formulas?.map((pieces) => <Formula pieces={pieces} />))}
-              <p class="fw-caption">{scenes.flatMap(({ caption }) => caption || []).join(" ")}</p>
+              <p class="fw-caption">{caption || null}</p>
             </div>
           </div>
           <div class="fw-side">
