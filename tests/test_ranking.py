@@ -222,3 +222,107 @@ def test_progress_shows_only_when_long(capsys, monkeypatch):
     assert (steps, capsys.readouterr()) == ([(1, 2), (2, 2)], ("", ""))
     fw.rank_groupings(table, "won")
     assert "0/2" in capsys.readouterr().err
+
+
+def repeated_people(seed, identical=True, lift=0.0):
+    random = np.random.RandomState(seed)
+    rows, colour = random.randint(1, 10, 400), random.randint(4, size=400)
+    rate = 0.3 + lift * (colour == 0)
+    if identical:
+        won = np.repeat(random.rand(400) < rate, rows)
+    else:
+        won = random.rand(rows.sum()) < np.repeat(random.beta(2 * rate, 2 - 2 * rate), rows)
+    return {"konto": np.repeat(np.arange(400), rows), "colour": np.repeat(colour, rows), "won": won}
+
+
+@pytest.mark.parametrize(
+    ("identical", "options"),
+    [(True, {}), (False, {}), (True, {"columns": ["colour"]}), (True, {"user": "konto"})],
+)
+def test_repeated_people_are_not_more_evidence(identical, options):
+    rankings = [
+        fw.rank_groupings(repeated_people(s, identical), "won", **options) for s in range(60)
+    ]
+    assert sum(any(each.suggested for each in ranking) for ranking in rankings) <= 3
+
+
+def test_a_real_trait_of_repeated_people_is_still_found():
+    table = repeated_people(0, lift=0.35)
+    ranking = fw.rank_groupings(table, "won")
+    assert [(each.name, each.status) for each in ranking] == [
+        ("colour", "suggested"),
+        ("konto", "id"),
+    ]
+    assert "user='konto'" in ranking.notes[0]
+    assert fw.rank_groupings(table, "won", user="konto")[0].funnel.total_users == 400
+
+
+def test_distinct_incomes_are_amounts_and_row_numbers_are_not():
+    random = np.random.RandomState(0)
+    income = np.sort(random.choice(100_000, 200, replace=False))
+    won = random.rand(200) < 1 / (1 + np.exp((50_000 - income) / 12_000))
+    ranking = fw.rank_groupings({"income": income, "n": np.arange(200), "won": won}, "won")
+    assert (ranking["income"].groups, ranking["income"].suggested) == (10, True)
+    assert ranking["income"].score == pytest.approx(0.5, abs=0.1)
+    assert (ranking["n"].status, ranking["n"].score) == ("id", 0)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "success"), [("sex", "male"), ("species", "Adelie"), ("year", 2008)]
+)
+def test_whole_measurements_are_binned(outcome, success):
+    ranking = fw.rank_groupings(fw.datasets.penguins(), outcome, success=success)
+    assert "quantile bins" in ranking["flipper_length_mm"].note
+
+
+@pytest.mark.parametrize("nothing", [None, "-", "no payment"])
+def test_a_column_filled_in_afterwards_is_set_aside(nothing):
+    random = np.random.RandomState(0)
+    won = random.rand(2000) < 0.2
+    table = {
+        "payment": [random.choice(["card", "cash", nothing]) if each else nothing for each in won],
+        "excuse": [None if each else random.choice(["price", None]) for each in won],
+        "won": won,
+    }
+    ranking = fw.rank_groupings(table, "won")
+    assert [(each.status, each.note) for each in ranking] == [
+        ("suspect", "perhaps recorded afterwards")
+    ] * 2
+    assert "payment" in ranking.summary and "excuse" in ranking.summary
+
+
+def test_a_group_in_which_nobody_converts_is_a_finding():
+    counts = {"browser": ["Old", "New"], "won": [0, 200], "n": [200, 800]}
+    assert fw.rank_groupings(counts, "won", users="n")[0].suggested
+
+
+@pytest.mark.parametrize(
+    "derived",
+    [[0.3, 0.1, 1 / 3], [0.3, 0.1, 0.33], ["30%", "10%", "33%"], [70, 90, 66.7], [350, 450, 200]],
+)
+def test_a_column_computed_from_the_counts_is_not_suggested(derived):
+    counts = {"z": derived, "age": [20, 30, 40], "won": [150, 50, 100], "n": [500, 500, 300]}
+    ranking = fw.rank_groupings(counts, "won", users="n")
+    assert [(each.name, each.leak) for each in ranking] == [("age", ""), ("z", "computed")]
+
+
+def test_a_cure_is_named_and_three_coins_are_luck():
+    trial = fw.rank_groupings(
+        {"arm": ["drug", "none"], "won": [99, 1], "n": [100] * 2}, "won", users="n"
+    )
+    assert "99.0% for drug" in trial.summary and "cannot tell a cause" in trial.summary
+    coin = only(["H", "H", "T"], [1, 1, 0])
+    assert (coin.status, coin.restates_outcome) == ("luck", False)
+
+
+@pytest.mark.parametrize("kind", ["file", "pandas", "duckdb"])
+def test_a_funnel_by_an_amount_is_binned_as_in_the_ranking(kind):
+    random = np.random.RandomState(0)
+    seconds = np.where(random.rand(500) < 0.05, np.nan, random.rand(500))
+    columns = {"seconds": seconds, "new": random.rand(500) < 0.5, "won": random.rand(500) < seconds}
+    table = as_table(kind, columns)
+    funnel, notes = ranking_module.funnel_by(table, "seconds", "won")
+    assert funnel == fw.rank_groupings(table, "won")["seconds"].funnel
+    assert notes[0] == "Cut 'seconds' into 10 quantile bins."
+    both = ranking_module.funnel_by(table, ["seconds", "new"], "won")[0]
+    assert both.users.reshape(11, 2).sum(axis=1).tolist() == funnel.users.tolist()

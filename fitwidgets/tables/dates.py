@@ -177,7 +177,11 @@ def compact_dates(numbers: NDArray[Any], spelling: Spelling) -> NDArray[Any] | N
             distinct, codes = np.unique(numbers[known], return_inverse=True)
             cells = [re.sub(f"^{pattern}$", form, f"{number:.15g}") for number in distinct]
             # Round amounts, such as 1,012,000, can spell a date by chance.
-            if len(cells) > 2 and (distinct % 1000).any() and all(map(is_date, cells[:200])):
+            if (
+                len(cells) > 2
+                and (len(sample[0]) > 8 or (distinct % 1000).any())
+                and all(map(is_date, cells[:200]))
+            ):
                 try:
                     dates = parse_dates(cells, spelling)
                 except UnreadableError as failure:

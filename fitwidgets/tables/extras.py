@@ -88,7 +88,11 @@ def second_header(columns: Sequence[Column], rows: list[int]) -> dict[int, str]:
             return dict.fromkeys(rows[:depth], "more of the header")
     if len(rows) < 2:
         return {}
-    filled = [(cell, c) for cell, c in zip(texts[0], columns, strict=True) if not is_gap(cell)]
+    filled = [
+        (cell, c)
+        for cell, c in zip(texts[0], columns, strict=True)
+        if _UNIT.fullmatch(cell) or not is_gap(cell)
+    ]
     if any(is_value(cell) or not column.is_text for cell, column in filled):
         return {}
     below = [(cell, list(map(column.text, rows[1:]))) for cell, column in filled]

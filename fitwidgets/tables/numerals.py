@@ -12,7 +12,8 @@ from fitwidgets.core.checks import Floats
 from fitwidgets.tables.questions import Choice
 from fitwidgets.tables.spelling import Spelling, UnreadableError, is_gap
 
-_UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|USD|EUR|GBP|CHF)"
+# Ł, Ј and ฃ are what £ becomes in a file with too few words to show its encoding.
+_UNIT = r"(?:[A-Z]{0,2}\$|[€£ŁЈฃ¥₹₩₽₺₪₫₴฿%]|USD|EUR|GBP|CHF)"
 _SPACERS = " \u00a0\u202f\u2009'’"
 _DRESSED = re.compile(
     rf"(\()?([-+]?)({_UNIT}?)\s?([-+]?)([\d.,][\d.,{_SPACERS}]*?(?:[eE][-+]?\d+)?)"

@@ -16,7 +16,8 @@ class Table(Mapping[str, NDArray[Any]]):
     """A read-only mapping of column name to an array of numbers, dates or text.
 
     Missing values are NaN, NaT or None. `source` and `licence` say where the data came from, and
-    `skipped` describes the rows of a file that were not data, such as a title or a total.
+    `skipped` describes the rows of a file that were not data, such as a title or a total. `notes` are
+    whole sentences on how it was read.
     """
 
     def __init__(
@@ -32,15 +33,11 @@ class Table(Mapping[str, NDArray[Any]]):
         self.source = source
         self.licence = licence
         self.skipped = tuple(skipped)
+        self.notes = tuple(f"Skipped {what}." for what in self.skipped)
 
     @property
     def rows(self) -> int:
         return max(map(len, self._columns.values()), default=0)
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """`skipped` as sentences."""
-        return tuple(f"Skipped {what}." for what in self.skipped)
 
     def column(self, name: str) -> Column:
         try:

@@ -71,7 +71,8 @@ class _Rows:
         self.values = np.array(filled).T.reshape(self.size, -1)
         self.amounts = np.nan_to_num(self.values, posinf=0, neginf=0)
         self.labels = [c for c in columns[:8] if c.is_text and c.kind == "text"]
-        self.named = np.any([self.only(), *map(_named, self.labels)], axis=0)
+        self._named_in = [(column, _named(column)) for column in self.labels]
+        self.named = np.any([self.only(), *(rows for _, rows in self._named_in)], axis=0)
         self.blanks = [blank for column in columns[:8] if (blank := column.blanks()).any()]
         self.blank = np.any([self.only(), *self.blanks], axis=0)
 
@@ -80,24 +81,29 @@ class _Rows:
         chosen[list(positions)] = True
         return chosen
 
+    def _named_apart(self, chosen: Mask) -> Mask:
+        """Those that are named as summaries, by a label that is no category of the other rows."""
+        named = self.only()
+        for column, rows in self._named_in:
+            if rows[chosen].any():
+                codes = column.coded()[1]
+                named |= rows & chosen & ~np.isin(codes, codes[rows & ~chosen])
+        return named
+
     def sums(self) -> Iterator[tuple[Mask, bool]]:
         """Totals and subtotals, in any order, add up to a whole multiple of the other rows."""
-        for chosen in self._candidates():
+        tried = [(chosen, self._agreeing(chosen)) for chosen in self._candidates()]
+        for chosen, agree in sorted(tried, key=lambda each: (-each[1].sum(), -each[0].sum())):
+            if not agree.any():
+                return
             own, rest = self.amounts[chosen], self.amounts[~chosen]
-            if not len(own) or len(rest) < 2:
-                continue
-            times = own.sum(axis=0) / rest.sum(axis=0)
-            slack = np.where((rest % 1).any(axis=0), 1e-3, 1e-12)
-            agree = (
-                (np.abs(times - times.round()) <= slack) & (times > 0.5) & (times < len(own) + 0.5)
-            )
-            agree &= (own.max(axis=0) >= rest.max(axis=0)) | (rest < 0).any(axis=0)
-            if not (own.max(axis=0) != rest.max(axis=0))[agree].any():
-                continue
             filled, large = (own != 0).any(axis=0).sum(), np.abs(own[:, agree]).max() >= 100
-            marked = (self.named | self.blank)[chosen].all()
-            if marked and self.named[chosen].any():
-                yield chosen, agree.sum() >= min(2, filled) or (len(own) == 1 and len(rest) > 3)
+            named = self._named_apart(chosen)
+            marked = (named | self.blank)[chosen].all()
+            at_an_end = len(own) == 1 and (chosen[0] or chosen[-1])
+            if marked and named.any():
+                enough = agree.sum() >= min(2, filled) or (at_an_end and len(rest) > 3)
+                yield chosen, enough and (large or at_an_end)
             elif (
                 len(rest) == 2 and (rest[1] == 2 * rest[0])[agree].all() and not (marked and large)
             ):
@@ -109,8 +115,19 @@ class _Rows:
                 if marked or unnamed_counts or self._stand_out(chosen, agree.sum()):
                     yield chosen, False
 
+    def _agreeing(self, chosen: Mask) -> Mask:
+        """The columns in which these rows could be sums of the others."""
+        own, rest = self.amounts[chosen], self.amounts[~chosen]
+        if not len(own) or len(rest) < 2:
+            return np.zeros(own.shape[1], bool)
+        times = own.sum(axis=0) / rest.sum(axis=0)
+        agree = np.abs(times - times.round()) <= np.where((rest % 1).any(axis=0), 1e-3, 1e-12)
+        agree &= (times > 0.5) & (times < len(own) + 0.5)
+        agree &= (own.max(axis=0) >= rest.max(axis=0)) | (rest < 0).any(axis=0)
+        return np.asarray(agree & (own.max(axis=0) != rest.max(axis=0))[agree].any())
+
     def _candidates(self) -> Iterator[Mask]:
-        for blank in (self.only(), *self.blanks, self.blank):
+        for blank in (self.blank, *self.blanks, self.only()):
             yield self.named | blank
         halves = np.isclose(2 * self.amounts, self.amounts.sum(axis=0), 1e-3, 0) & (
             self.amounts != 0
@@ -154,11 +171,12 @@ class _Rows:
 
     def statistics(self) -> Iterator[tuple[Mask, bool]]:
         """A block at either end with a sum or mean of the rest, and perhaps other statistics."""
-        sizes = range(min(_MOST_STATISTICS, self.size - 3), 0, -1)
+        sizes = range(min(_MOST_STATISTICS, self.size - 2), 0, -1)
         blocks = [self.only(*r) for n in sizes for r in (range(self.size - n, self.size), range(n))]
         for block in sorted(blocks, key=lambda block: not self.named[block].all()):
-            named, marked = self.named[block], (self.named | self.blank)[block]
-            if self.size > SMALL_TABLE_ROWS and not marked.any():
+            named = self._named_apart(block)[block]
+            marked = named | self.blank[block]
+            if not marked.any() and not 2 < self.size - block.sum() < SMALL_TABLE_ROWS:
                 continue
             own, rest = self.values[block], self.values[~block]
             filled = np.isfinite(own).sum(axis=1)
@@ -174,7 +192,9 @@ class _Rows:
             if (explained | anchors).all() and (
                 marked.all() or self._stand_out(block, filled.min())
             ):
-                yield block, (named & anchors).any() and explained.all() and len(rest) > 3
+                alone = (named & anchors).any() and not self.named[~block].any()
+                telling = len(rest) > 3 and ((own % 1 > 0) | (np.abs(own) > 15)).any()
+                yield block, bool(alone and telling and explained.all())
 
     def named_anyway(self) -> Iterator[tuple[Mask, bool]]:
         """Rows called totals that do not all add up: some rows are hidden, or users overlap."""

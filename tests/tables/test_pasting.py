@@ -1,6 +1,7 @@
 import pytest
 
-from fitwidgets.tables import parse_counts
+from fitwidgets.tables import parse_count, parse_counts, parse_number, parse_row, read_paste
+from tests.tables.engines import asked
 
 
 @pytest.mark.parametrize(
@@ -78,3 +79,113 @@ def test_names(text, expected):
 def test_refusals(text, message):
     with pytest.raises(ValueError, match=message):
         parse_counts(text)
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        "Unique visitors,Conversions",
+        "No. of users,Sign-ups",
+        "# Visitors,Goals",
+        "Number of participants,Recovered",
+        "n,k",
+        "Besucher,Käufe",
+        "Total,No-shows",
+    ],
+)
+def test_a_title_that_means_everybody(titles):
+    assert parse_counts(f"Device,{titles}\nDesktop,500,150") == {"Desktop": (150, 500)}
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        "survived,died",
+        "Bought,Left",
+        "a,b",
+        "Buyers,Other users",
+        "Signed up,Bounced visitors",
+        "New users,Returning users",
+        "Купили,Ушли",
+        "Converted,Remaining",
+    ],
+)
+def test_titles_that_may_not_mean_everybody_are_asked_about(titles):
+    text = f"Device,{titles}\nDesktop,150,350\nMobile,50,450"
+    choices = asked(lambda: parse_counts(text)).choices
+    found = [parse_counts(text, **options)["Desktop"] for _, options in choices]
+    assert sorted(found) == [(150, 350), (150, 500), (350, 500)]
+    assert all(
+        c.label.startswith("{} of {}".format(*f)) for c, f in zip(choices, found, strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Laite,Kävijät,Ostot,%\nDesktop,500,150,30\nMobile,500,50,10",
+        "Laite,Ostot,Muut,Osuus\nDesktop,150,350,0.3\nMobile,50,450,0.1",
+        "device,converted,left,everyone\nDesktop,150,350,500\nMobile,50,450,500",
+        "device\tusers\tnot converted\nDesktop\t500\t350\nMobile\t500\t450",
+    ],
+)
+def test_a_rate_or_a_sum_settles_the_columns(text):
+    assert parse_counts(text) == {"Desktop": (150, 500), "Mobile": (50, 500)}
+
+
+@pytest.mark.parametrize(
+    "text", ["Desktop\t500\t150\nMobile\t500\t50", "150\t500\n50\t500\n200\t1000"]
+)
+def test_bare_numbers_that_leave_a_doubt(text):
+    assert list(read_paste(text).groups.values()) == [(150, 500), (50, 500)]
+    asked(lambda: parse_counts(text))
+
+
+def test_a_paste_says_how_it_was_read_and_takes_corrections():
+    text = "Shop\nDevice\tBought\tLeft\nDesktop\t150\t350\n\nMobile\t50\t450\nBoth\t200\t800"
+    paste = read_paste(text)
+    assert (paste.titles, paste.unsure) == (("Device", "Bought", "Left"), True)
+    assert [(row.number, row.reason) for row in paste.rows if not row.used] == [
+        (1, "a title"),
+        (2, "the header"),
+        (6, "the total"),
+    ]
+    roles = ["name", "converted", "not converted"]
+    fixed = read_paste(text, roles=roles, rows={6: True, 3: False})
+    assert (fixed.groups, fixed.unsure) == ({"Mobile": (50, 500), "Both": (200, 1000)}, False)
+    wrong = read_paste(text, roles=["name", "users", "converted"])
+    assert not wrong.groups and "cannot exceed" in wrong.problem
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("900\t4000", (None, (900, 4000))),
+        ("Tablet\t16\t40\r\n", ("Tablet", (16, 40))),
+        ("2024\t16\t1,040", ("2024", (16, 1040))),
+        ("4,000", (None, (4000,))),
+        ("Smart TV", ("Smart TV", ())),
+        ("a\t1\t2\nb\t3\t4", None),
+    ],
+)
+def test_cells_for_one_row(text, expected):
+    assert parse_row(text) == expected
+
+
+def test_typed_numbers():
+    assert list(map(parse_number, ["0,5", " .5", "−1,25", "1e-3", "0,125"])) == [
+        0.5,
+        0.5,
+        -1.25,
+        0.001,
+        0.125,
+    ]
+    assert list(map(parse_count, ["1,000", "1.000", "1 000", "7"])) == [1000, 1000, 1000, 7]
+    choices = asked(lambda: parse_number("1,000")).choices
+    assert [parse_number("1,000", **options) for _, options in choices] == [1000, 1]
+    for text in ("", "abc", "1e999", "nan", "1,2,3"):
+        with pytest.raises(ValueError, match="not a number"):
+            parse_number(text)
+    for text in ("1,5", "-1", "5%"):
+        with pytest.raises(ValueError, match="count"):
+            parse_count(text)

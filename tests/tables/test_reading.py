@@ -1,3 +1,4 @@
+import gzip
 import io
 import pickle
 import subprocess
@@ -14,8 +15,8 @@ from fitwidgets.tables import (
     limits,
     regression_columns,
 )
-from fitwidgets.tables.read import delimited, files
-from tests.tables.engines import read
+from fitwidgets.tables.read import delimited, files, layout
+from tests.tables.engines import asked, columns_of, read
 
 CLEAN = "city,spend,won\nZürich,9.5,1\nSão Paulo,1200.25,0\nKöln,-3,1\n"
 SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
@@ -44,6 +45,7 @@ SAVED_AS = {
     "comments": "# made by a script, today, for you\n" + CLEAN,
     "a separator line": "sep=;\n" + SEMICOLONS,
     "units": f"{HEADER}\n,(EUR),\n{ROWS}",
+    "no units": f"{HEADER}\n,(-),(-)\n{ROWS}",
     "a total": CLEAN + "Total,1206.75,2\n",
     "a total and a note": CLEAN + "\nGrand Total,,2\n\nSource: the shop\n",
     "the header again": CLEAN.replace("Köln", f"{HEADER}\nKöln"),
@@ -316,6 +318,7 @@ def test_one_far_cell_is_refused_before_the_sheet_is_loaded(book):
 
 def test_a_csv_and_a_mapping_need_no_heavy_library():
     code = """
+import gzip
 import io, sys, fitwidgets as fw
 fw.rank_groupings(fw.read_table(io.BytesIO(b"a,b\\nx,1\\ny,0\\n")), "b")
 fw.rank_groupings({"a": [1, 2], "b": [1, 0]}, "b")[0].funnel.to_csv()
@@ -326,3 +329,103 @@ print(*{name.split(".")[0] for name in sys.modules})
     )
     heavy = {"pandas", "polars", "pyarrow", "narwhals", "scipy", "ipywidgets", "python_calamine"}
     assert heavy.isdisjoint(loaded.stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cities"),
+    [
+        ("cp1251", ["Москва", "Санкт-Петербург", "Новосибирск", "Казань"]),
+        ("cp1250", ["Łódź", "Kraków", "Gdańsk", "Wrocław"]),
+        ("gbk", ["北京", "上海", "广州", "深圳"]),
+        ("shift_jis", ["東京", "大阪", "さいたま", "名古屋"]),
+        ("cp1252", ["Zürich", "São Paulo", "Köln", "Besançon"]),
+    ],
+)
+def test_older_encodings(encoding, cities):
+    text = "city,n\n" + "".join(f"{city},{n}\n" for n, city in enumerate(cities * 10))
+    assert set(read(text.encode(encoding))["city"]) == set(cities)
+
+
+QUESTIONS = "Start Date,How old are you?,Did you buy?\n"
+IMPORT_IDS = '"{""ImportId"":""startDate""}","{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"\n'
+
+
+@pytest.mark.parametrize("more", [QUESTIONS + IMPORT_IDS, QUESTIONS])
+def test_a_survey_export(more):
+    text = f"StartDate,Q1,Q2\n{more}2024-01-02 09:00:00,31,Yes\n2024-01-03 09:00:00,45,No\n"
+    for table in (read(text), fw.read_table(columns_of(text))):
+        assert table["Q1"].tolist() == [31, 45]
+        assert "Skipped more of the header in" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"x" "y"\n"1" 5 2\n"2" 7 3\n',
+        '"x" "y"\n"Mazda RX4" 5 2\n"Fiat 128" 7 3\n',
+        '"x","y"\n"4",5,2\n"9",7,3\n',
+        "x y\n1 5 2\n2 7 3\n",
+        "x\ty\ngeneA\t5\t2.0\ngeneB\t7\t3.0\n",
+    ],
+)
+def test_a_header_without_a_name_for_the_row_names(text):
+    assert [read(text)[name].tolist() for name in "xy"] == [[5, 7], [2, 3]]
+
+
+def test_a_header_one_cell_short_is_otherwise_asked_about():
+    text = "name,city\nAda,Rome,new\nBo,Oslo,old\n"
+    tables = [read(text, **options) for _, options in asked(lambda: read(text)).choices]
+    assert [table["name"][0] for table in tables] == ["Rome", "Ada"]
+
+
+@pytest.mark.parametrize("header", ["name,city,", ",name,city", "name,,city"])
+def test_a_table_of_text_with_an_unnamed_column(header):
+    table = read(f"{header}\nAda,Rome,new\nBo,Oslo,old\nCy,Bern,old\n")
+    assert (table.rows, "city" in table, table.skipped) == (3, True, ())
+
+
+def test_packed_files():
+    assert (
+        read(gzip.compress(CLEAN.encode()))
+        == read(CLEAN)
+        == fw.read_table(memoryview(CLEAN.encode()))
+    )
+    with pytest.raises(ValueError, match="gzip, but damaged"):
+        read(gzip.compress(CLEAN.encode())[:30])
+    parquet = io.BytesIO()
+    pytest.importorskip("polars").DataFrame({"a": [1.5]}).write_parquet(parquet)
+    with pytest.raises(ValueError, match="parquet"):
+        read(parquet.getvalue())
+
+
+def test_a_merged_year_is_carried_down_and_a_merged_amount_is_not(book):
+    sheet = book.create_sheet("years")
+    for row in (["year", "kind", "won", "n"], [2023, "a", 1, 90], [None, "b", 2, None]):
+        sheet.append(row)
+    sheet.merge_cells("A2:A3")
+    sheet.merge_cells("D2:D3")
+    table = read(saved(book), sheet="years")
+    assert table["year"].tolist() == [2023, 2023]
+    assert np.isnan(table["n"][1])
+
+
+@pytest.mark.parametrize("cell", ["CQ1048576", "A1048576", "BXX9000"])
+def test_a_stray_cell_within_the_limits_is_refused_too(book, cell):
+    book.active[cell] = 1
+    with pytest.raises(ValueError, match="stray far cells"):
+        read(saved(book))
+
+
+def test_too_many_different_cells_are_foreseen(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_DISTINCT_CELLS", 1500)
+    monkeypatch.setattr(layout, "_ROWS_TO_FORESEE", 512)
+    rows = "".join(f"{n},1\n" for n in range(600)) + "1,1\n" * 1000
+    with pytest.raises(ValueError, match="1,500 different cells"):
+        read("a,b\n" + rows)
+
+
+def test_pounds_in_a_file_with_hardly_a_word():
+    text = "age,salary\n" + "".join(f"{age},£{age}.50\n" for age in range(20, 50))
+    table = read(text.encode("cp1252"))
+    assert table["salary"][0] == 20.5
+    assert table.notes[0].startswith("Read the text as")

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any
 
 from fitwidgets.tables.limits import (
     MAX_CELLS,
@@ -22,22 +21,22 @@ from fitwidgets.tables.numerals import is_number
 SEPARATORS = "\t;|,"
 
 
-def text_lines(data: bytes, encoding: str | None) -> Iterator[str]:
-    """Decoded as they are needed, since the whole text could take four bytes a character."""
-    found: Any = {}
-    if encoding is None:
-        import chardet
+def find_encoding(data: bytes) -> tuple[str, str]:
+    """The encoding, and what kind of file this seems to be."""
+    import chardet
 
-        era = chardet.EncodingEra.MODERN_WEB
-        found = chardet.detect(data, max_bytes=len(data), encoding_era=era)
-    encoding = encoding or found["encoding"] or "utf-8"
+    found = chardet.detect(data, max_bytes=len(data), encoding_era=chardet.EncodingEra.MODERN_WEB)
+    return found["encoding"] or "utf-8", found["mime_type"] or ""
+
+
+def text_lines(data: bytes, encoding: str, kind: str = "") -> Iterator[str]:
+    """Decoded as they are needed, since the whole text could take four bytes a character."""
     lines = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
     try:
         yield next(lines, "").removeprefix("\ufeff")
         yield from lines
     except UnicodeError:
-        kind = found.get("mime_type") or "text/"
-        seems = "" if kind.startswith("text/") else f": it seems to be {kind}"
+        seems = f": it seems to be {kind}" if kind and not kind.startswith("text/") else ""
         raise ValueError(
             f"The file is not text in {encoding}{seems}. Save it as CSV UTF-8 or xlsx, name its "
             'encoding, as in encoding="cp1251", or pass it as a polars or pandas frame.'

@@ -86,12 +86,17 @@ def read_table(
         )
     if sheet is not None:
         raise ValueError("sheet= is for xlsx workbooks, and this file is text.")
-    lines = delimited.text_lines(data, encoding)
-    size, head = delimited.counted_lines(data), list(islice(lines, 400))
+    size = delimited.counted_lines(data)
+    found, kind = (encoding, "") if encoding else delimited.find_encoding(data)
+    lines = delimited.text_lines(data, found, kind)
+    head = list(islice(lines, 400))
     separator = separator or delimited.find_separator(head)
     rows = delimited.split_rows(chain(head, lines), separator)
     quoted = all(line.startswith('"') for line in head[:2])
-    return build_table(rows, Spelling(separator, **given), quoted=quoted, lines=size, **layout)
+    table = build_table(rows, Spelling(separator, **given), quoted=quoted, lines=size, **layout)
+    if not (encoding or found.lower().startswith(("utf", "ascii"))):
+        table.notes += (f"Read the text as {found}. If letters look wrong, save it as CSV UTF-8.",)
+    return table
 
 
 def _read_again(

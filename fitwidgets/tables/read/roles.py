@@ -92,7 +92,10 @@ def find_roles(
         within, beside = [{a: "converted", total: "users"} for a, total in sums], []
     rates = [values[at] for at in numbers if at not in places]
     likely = [pair for pair in within + beside if any(_is_rate(r, pair, values) for r in rates)]
-    if not likely and len(places) == 2:
+    if sums and not likely:
+        likely = [pair for pair in within if single and single.items() <= pair.items()]
+        likely = likely if len(likely) == 1 else []
+    elif not likely and len(places) == 2:
         likely = [pair for pair in within if list(single.items()) == list(pair.items())[1:]]
         if not any(titles) and {places[1]: "users", places[0]: "converted"} in within:
             likely = within[:1]
@@ -104,9 +107,7 @@ def find_roles(
     for pair in readings:
         (a, _), (b, role) = pair.items()
         hits, size = values[a][row], values[b][row] + values[a][row] * (role != "users")
-        meaning = f"{columns[a].name} converted, and {columns[b].name} " + (
-            "is everybody" if role == "users" else "did not"
-        )
+        meaning = f"converted: {columns[a].name}; {role}: {columns[b].name}"
         choices.append(Choice(f"{hits:,.0f} of {size:,.0f} ({meaning})", {"roles": roles(pair)}))
     example = columns[0].place(row) if 0 in places else repr(columns[0].text(row)[:40])
     question = (

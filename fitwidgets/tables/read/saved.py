@@ -20,11 +20,12 @@ def read_saved_groups(source: Any, **options: Any) -> dict[str, tuple[int, int]]
     {'b': (1, 2), 'a': (3, 4)}
     """
     table = read_table(source, **{"match_case": True, **options})
-    if list(table) != SAVED_FUNNEL:
+    columns = {name.lower(): table.column(name) for name in table}
+    if not columns.keys() >= set(SAVED_FUNNEL):
         raise ValueError(
             f"A saved funnel has the columns group, converted and users, not {list(table)[:8]}."
         )
-    group, converted, users = map(table.column, table)
+    group, converted, users = (columns[name] for name in SAVED_FUNNEL)
     names = group.by_row(np.array(labels.name_blank(list(group.levels)), object)).tolist()
     counts = np.array(checked_pairs(converted, users, group.place)).T
     if np.isnan(counts).any() or len(set(names)) < len(names):
