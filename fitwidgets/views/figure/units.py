@@ -16,8 +16,8 @@ _CALENDAR = (
     ("ms", 1, (1, 2, 5, 10, 20, 50, 100, 200, 500), "%S.%L s"),
     ("s", 1e3, (1, 2, 5, 10, 15, 30), "%H:%M:%S"),
     ("m", 6e4, (1, 2, 5, 10, 15, 30), "%H:%M"),
-    ("h", 3.6e6, (1, 2, 3, 6, 12), "%-d %b %Hh"),
-    ("D", 8.64e7, (1, 2, 7, 14), "%-d %b %y"),
+    ("h", 3.6e6, (1, 2, 3, 6, 12), "%H:%M"),
+    ("D", 8.64e7, (1, 2, 7, 14), "%-d %b"),
     ("M", 2.68e9, (1, 2, 3, 6), "%b %Y"),
     ("Y", 3.16e10, (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000), "%Y"),
 )
@@ -93,7 +93,12 @@ def _number_ticks(axis: Axis, most: int) -> Ticks:
 def _calendar_ticks(axis: Axis) -> Ticks:
     choices = [(unit, ms, step, form) for unit, ms, steps, form in _CALENDAR for step in steps]
     unit, _, step, form = next(
-        (each for each in choices if axis.length <= 5 * each[1] * each[2]), choices[-1]
+        (
+            each
+            for each in choices
+            if axis.length <= (6 if each[0] == "Y" else 4.5) * each[1] * each[2]
+        ),
+        choices[-1],
     )
     first, last = as_x(axis, True).astype(f"datetime64[{unit}]").astype(np.int64).tolist()
     origin = 1970 if unit == "Y" else 0
