@@ -78,15 +78,17 @@ def reading_fields(reading: Reading, view: FunnelView) -> list[Field]:
     rows = [
         [
             fields.check("use_row", f"Use row {row.number}", row.used, number=row.number),
-            *(fields.note(_short(cell)) for cell in row.cells),
             fields.note(row.reason),
+            *(fields.note(_short(cell)) for cell in row.cells),
         ]
         for row in shown[:_MOST_ROWS]
     ]
     unlisted = len(paste.rows) - len(rows)
     return [
         *opening,
-        fields.grid("How the paste was read", [], [[fields.note("Use"), *roles], *rows]),
+        fields.grid(
+            "How the paste was read", [], [[fields.note("Use"), fields.note(""), *roles], *rows]
+        ),
         *([fields.note(f"And {unlisted:,} more rows.")] if unlisted else []),
         fields.button("close_reading", "Done" if reading.is_settled else "Cancel"),
     ]

@@ -76,7 +76,7 @@ def add_truth(chart: Chart, fit: Regression) -> None:
         rises = np.diff(heights)
         turns = np.count_nonzero(rises[1:] * rises[:-1] < 0)
     if turns > _MOST_SMOOTH_TURNS:
-        chart.curve(grid, heights, "true", "true", style="thin")
+        chart.curve(grid, heights, "true", "true", style="thin", faint=True)
     else:
         every = 8 if len(grid) == len(_UNEVEN) else 1
         chart.curve(grid[::every], heights[::every], "true", "true")

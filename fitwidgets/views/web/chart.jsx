@@ -166,7 +166,7 @@ function Contents({ picture, summary, endMargin, width, height }) {
   // Tick labels step down to clear a handle on the axis.
   const drop = handles.some((each) => each.moves === "x" && each.y === 0) ? 9 : 0;
   const widestTick = Math.max(0, ...y.ticks.map(([, words]) => textWidth(words)));
-  let left = bare ? 4 : Math.max(widestTick, 37) + (y.title ? 30 : 10);
+  let left = bare ? 4 : Math.max(widestTick, 37) + (y.title ? 33 : 10);
   const top = (key?.height ?? 0) + (picture.title ? LINE : 0) + 10;
   const labelled = x.ticks.some(([, words]) => words);
   const below = foot?.height ?? (labelled ? 22 + drop : 4) + (x.title ? 20 : 0);
@@ -216,7 +216,7 @@ function Contents({ picture, summary, endMargin, width, height }) {
           {y.title && (
             <text
               class="fw-middle"
-              transform={`translate(${left - Math.max(widestTick, 37) - 15},${frame.y(0.5)}) rotate(-90)`}
+              transform={`translate(${left - Math.max(widestTick, 37) - 18},${frame.y(0.5)}) rotate(-90)`}
             >
               {shorten(y.title, tall + 20, 400, 15)}
             </text>

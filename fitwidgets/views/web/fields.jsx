@@ -1,6 +1,6 @@
 // Native labelled inputs, as kit/fields.py describes them.
 
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useView } from "./context.js";
 import { Slider } from "./slider.jsx";
 
@@ -197,6 +197,24 @@ function Grid({ field }) {
   );
 }
 
+/** @param {Props} props */
+function Note({ field: { label, pressing } }) {
+  const note = useRef(/** @type {any} */ (null));
+  useLayoutEffect(() => {
+    const list = pressing && note.current.closest(".fw-fields");
+    if (list) list.scrollTop = Math.min(list.scrollTop, note.current.offsetTop - list.offsetTop);
+  }, [label]);
+  return (
+    <p
+      ref={note}
+      class={pressing ? "fw-pressing" : "fw-note"}
+      role={pressing ? "alert" : undefined}
+    >
+      {label}
+    </p>
+  );
+}
+
 /** @type {Record<Field["kind"], (props: Props) => any>} */
 const KINDS = {
   button: Button,
@@ -205,14 +223,7 @@ const KINDS = {
   area: Area,
   file: FileButton,
   grid: Grid,
-  note: ({ field }) => (
-    <p
-      class={field.pressing ? "fw-pressing" : "fw-note"}
-      role={field.pressing ? "alert" : undefined}
-    >
-      {field.label}
-    </p>
-  ),
+  note: Note,
   box: ({ field, bare }) => (
     <label class="fw-labelled">
       {!bare && <span>{field.label}</span>}

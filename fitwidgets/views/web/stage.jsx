@@ -15,6 +15,7 @@ import { SaveMenu, usePresenting } from "./tools.jsx";
 /** @typedef {import("./scene").Scene} Scene */
 
 const NARROW = 680;
+const ROOMY = 980;
 const PICTURE_HEIGHT = 420;
 // With its margins, what JupyterLab leaves of a 1280×720 screen.
 const TALLEST = 584;
@@ -149,7 +150,9 @@ export function Stage({ link, index }) {
   const caption = [...scenes.map((scene) => scene.caption), omitted].filter(Boolean).join(" ");
   const hasPicture = pictured.length > 0;
   const shown = more ? [...all("fields"), ...all("more")] : all("fields");
-  const crowded = shown.some(({ kind }) => kind === "grid") || (more && shown.length > 6);
+  const crowded =
+    shown.some(({ kind }) => kind === "grid") ||
+    (more && shown.length > 6 && width / scale > ROOMY);
   const hasMore = all("more").length > 0 || all("fields").some(({ kind }) => kind === "slider");
   const changeable =
     all("fields").length > 0 || (hasPicture && (hasMore || pictured.some(hasHandles)));
