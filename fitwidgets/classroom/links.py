@@ -80,7 +80,7 @@ def with_install_cell(repository: Repository, lesson: Path) -> bytes:
     # Percent-encoded, a ref means nothing to IPython or the shell, and pip decodes it.
     pin = "" if repository.ref == DEFAULT_BRANCH else f"@{quote(repository.ref)}"
     notebook = json.loads(lesson.read_bytes())
-    install = {
+    install: dict[str, object] = {
         "cell_type": "code",
         "id": "install-fitwidgets",
         "metadata": {},

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import time
 from collections.abc import Callable
 
@@ -58,7 +59,9 @@ class LookAhead:
 
     def _schedule(self, pause: float) -> None:
         if self._timer is None and self._next_stop() is not None:
-            self._timer = asyncio.get_running_loop().call_later(pause, self._batch)
+            # A host with no event loop has no idle moments, and answers each move as it comes.
+            with contextlib.suppress(RuntimeError):
+                self._timer = asyncio.get_running_loop().call_later(pause, self._batch)
 
     def _batch(self) -> None:
         self._timer, frames, count = None, {}, 0

@@ -59,5 +59,11 @@ class Stack(ipywidgets.VBox):
             for owned in (*self.children, self.layout):
                 owned.close()
 
+    def _display_(self) -> Any:
+        """What marimo shows, since it draws no ipywidgets box."""
+        import marimo
+
+        return marimo.vstack(self.children)
+
     def __repr__(self) -> str:
         return f"Lab({next(c for c in reversed(self.children) if hasattr(c, 'live'))!r})"

@@ -96,6 +96,13 @@ class Host(anywidget.AnyWidget):
             super().open()
         return str(self.comm.comm_id)
 
+    if hasattr(ipywidgets.Widget, "_ipython_display_"):
+
+        def _ipython_display_(self, **options: Any) -> None:
+            """ipywidgets 7, which Colab has, shows a widget without asking for `model_id`."""
+            super().open()
+            super()._ipython_display_(**options)
+
     def get_state(self, key: Any = None, drop_defaults: bool = False) -> Any:
         if key is None and not self._stages and not self._closed:
             with CHANGING:
