@@ -137,9 +137,9 @@ class Column:
     @cached_property
     def strays(self) -> tuple[str, ...]:
         """The few words in a column of numbers or dates, which may stand for gaps."""
-        cells = self._cells[1] if self.is_text and self._parser else []
-        words = tuple(islice((cell for cell in cells if not re.search(r"\d", cell)), 4))
-        return words if len(words) < min(4, len(cells)) else ()
+        failed = self.is_text and self._parser and isinstance(self._reading, UnreadableError)
+        cells = self._cells[1] if failed else []
+        return _few_words(cells)
 
     def without_strays(self) -> Column:
         missing = (*self.spelling.missing, *self.strays)
@@ -220,7 +220,9 @@ class Column:
     def _cells(self) -> tuple[NDArray[np.bool_], list[str]]:
         """Which levels are not missing, and their text."""
         texts = [text.strip() if text else "" for text in self.levels]
-        present = [not is_gap(text) and text not in self.spelling.missing for text in texts]
+        present = [text[-1:].isdigit() or not is_gap(text) for text in texts]
+        for gap in set(self.spelling.missing).intersection(texts):
+            present[texts.index(gap)] = False
         return np.array(present, bool), list(compress(texts, present))
 
     def _parse(self, parser: _Parser) -> NDArray[Any]:
@@ -250,9 +252,13 @@ class Column:
             return self._with_choices(failure.with_traceback(None))
 
     def _with_choices(self, failure: UnreadableError) -> UnreadableError:
-        if failure.choices or failure.cell not in self.strays:
+        if (
+            failure.choices
+            or not self._parser
+            or failure.cell not in (words := _few_words(self._cells[1]))
+        ):
             return failure
-        gaps = Choice("It is a gap", {"missing": [*self.spelling.missing, *self.strays]})
+        gaps = Choice("It is a gap", {"missing": [*self.spelling.missing, *words]})
         return UnreadableError(failure.cell, f"{failure.reason} Does it stand for a gap?", [gaps])
 
     def _error(self, failure: UnreadableError) -> ValueError:
@@ -263,6 +269,11 @@ class Column:
         place = f", {self.place(int(self.by_row(culprits).argmax()))}," if placed else ""
         message = f"Column {self.name!r}{place} holds {failure}"
         return AmbiguousError(message, failure.choices) if failure.choices else ValueError(message)
+
+
+def _few_words(cells: list[str]) -> tuple[str, ...]:
+    words = tuple(islice((cell for cell in cells if not re.search(r"\d", cell)), 4))
+    return words if len(words) < min(4, len(cells)) else ()
 
 
 def _parse_yes_or_no(cells: list[str], _: Spelling) -> NDArray[Any]:

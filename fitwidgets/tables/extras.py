@@ -88,6 +88,8 @@ def second_header(columns: Sequence[Column], rows: list[int]) -> dict[int, str]:
             return dict.fromkeys(rows[:depth], "more of the header")
     if len(rows) < 2:
         return {}
+    if re.fullmatch(r"[-–—=:+]{2,}", "".join(texts[0])):
+        return {rows[0]: "dashes"}
     filled = [
         (cell, c)
         for cell, c in zip(texts[0], columns, strict=True)

@@ -15,14 +15,12 @@ NO_ANSWER = frozenset(
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )
 """Missing where an outcome belongs. As a label, NA is Namibia."""
-_NO_MEASURE = re.compile(r"[\W_]*|#\D\S*|nat|none", re.IGNORECASE)
+_NO_MEASURE = re.compile(r"[\W_]*|#\D\S*\D|nat|none", re.IGNORECASE)
 
 
 def is_gap(text: str) -> bool:
     """Whether a cell is missing where a number or date belongs: `NA`, `?`, `..`, `#WERT!`."""
-    return not text[-1:].isdigit() and bool(
-        text.lower() in NO_ANSWER or _NO_MEASURE.fullmatch(text)
-    )
+    return bool(text.lower() in NO_ANSWER or _NO_MEASURE.fullmatch(text))
 
 
 @dataclass(frozen=True)

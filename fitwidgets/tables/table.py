@@ -16,8 +16,8 @@ class Table(Mapping[str, NDArray[Any]]):
     """A read-only mapping of column name to an array of numbers, dates or text.
 
     Missing values are NaN, NaT or None. `source` and `licence` say where the data came from, and
-    `skipped` describes the rows of a file that were not data, such as a title or a total. `notes` are
-    whole sentences on how it was read.
+    `skipped` describes the rows of a file that were not data, such as a title or a total.
+    `notes` are whole sentences on how it was read.
     """
 
     def __init__(

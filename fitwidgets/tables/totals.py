@@ -122,7 +122,7 @@ class _Rows:
             return np.zeros(own.shape[1], bool)
         times = own.sum(axis=0) / rest.sum(axis=0)
         agree = np.abs(times - times.round()) <= np.where((rest % 1).any(axis=0), 1e-3, 1e-12)
-        agree &= (times > 0.5) & (times < len(own) + 0.5)
+        agree &= _are_telling(own).any(axis=0) & (times > 0.5) & (times < len(own) + 0.5)
         agree &= (own.max(axis=0) >= rest.max(axis=0)) | (rest < 0).any(axis=0)
         return np.asarray(agree & (own.max(axis=0) != rest.max(axis=0))[agree].any())
 
@@ -182,7 +182,8 @@ class _Rows:
             filled = np.isfinite(own).sum(axis=1)
             hits = _matches(own, _sum_and_mean(rest), named) & (rest != rest[0]).any(axis=0)
             anchors = hits.sum(axis=1) >= np.where(named, filled / 2, np.maximum(filled, 2))
-            if not (anchors & (filled > 0)).any():
+            anchors &= (hits & _are_telling(own)).any(axis=1)
+            if not anchors.any():
                 continue
             known = np.ma.masked_invalid(rest)
             others = [known.std(0, ddof=1), known.std(0), known.var(0, ddof=1), known.count(0)]
@@ -205,12 +206,19 @@ class _Rows:
         for above, row in zip([-1, *places], places, strict=False):
             own, run = self.values[[row]], self.values[above + 1 : row]
             needed = max(min(2, np.isfinite(own).sum()), 1)
+            if not _are_telling(own).any():
+                continue
             chosen[row] = (row in (0, self.size - 1) and (own > largest).sum() >= needed) or (
                 len(run) > 1
                 and _matches(own, _sum_and_mean(run), np.array([False])).sum() >= needed
             )
         if 2 * chosen.sum() >= len(places):
             yield self.named if len(places) > 2 else chosen, False
+
+
+def _are_telling(values: Floats) -> Mask:
+    """Zeros and ones equal sums and means by chance all the time."""
+    return np.asarray(np.isfinite(values) & (values != 0) & (values != 1))
 
 
 def _sum_and_mean(values: Floats) -> Floats:

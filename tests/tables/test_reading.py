@@ -45,6 +45,7 @@ SAVED_AS = {
     "comments": "# made by a script, today, for you\n" + CLEAN,
     "a separator line": "sep=;\n" + SEMICOLONS,
     "units": f"{HEADER}\n,(EUR),\n{ROWS}",
+    "a rule": f"{HEADER}\n---,---,---\n{ROWS}",
     "no units": f"{HEADER}\n,(-),(-)\n{ROWS}",
     "a total": CLEAN + "Total,1206.75,2\n",
     "a total and a note": CLEAN + "\nGrand Total,,2\n\nSource: the shop\n",

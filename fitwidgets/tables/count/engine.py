@@ -23,7 +23,7 @@ from fitwidgets.tables.count.tally import (
     too_many_groups,
 )
 from fitwidgets.tables.frames.arrays import to_column
-from fitwidgets.tables.frames.sources import InEngine, InMemory, fetch
+from fitwidgets.tables.frames.sources import InEngine, InMemory, in_memory
 from fitwidgets.tables.limits import MAX_OUTCOME_VALUES
 from fitwidgets.tables.totals import SMALL_TABLE_ROWS
 
@@ -62,8 +62,7 @@ def counter_for(
     )
     if faults and rows > SMALL_TABLE_ROWS:
         # Counting one wrong row words the refusal.
-        culprit = fetch(source.frame.filter(wrong).head(1), 1)
-        assert culprit is not None
+        culprit = in_memory(InEngine(source.frame.filter(wrong).head(1)))
         MemoryCounter(culprit, replace(outcome, count=outcome.count or False), named_by)
     # A grand total is the largest row, and a whole fraction of all rows together.
     has_total = bool(largest) and total % largest == 0 and total <= 16 * largest

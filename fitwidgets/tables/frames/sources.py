@@ -106,12 +106,6 @@ def _by_name(keys: Iterable[Any], get: Callable[[Any], Any], match_case: bool | 
     return InMemory(list(key_of), lambda n: cleaned(to_column(n, get(key_of[n])), match_case))
 
 
-def fetch(query: Any, limit: int, match_case: bool | None = None) -> InMemory | None:
-    """The result of a query on a lazy frame, or None if it has more than `limit` rows."""
-    rows = query.head(limit + 1).collect()
-    return _by_name(rows.columns, rows.get_column, match_case) if len(rows) <= limit else None
-
-
 def in_memory(source: InMemory | InEngine, needed: Iterable[str] = ()) -> InMemory:
     """With its rows fetched, if it is lazy: of a large one, only the `needed` columns."""
     if isinstance(source, InMemory):
@@ -125,9 +119,8 @@ def in_memory(source: InMemory | InEngine, needed: Iterable[str] = ()) -> InMemo
             "Filter, sample or group it first."
         )
     names = list(dict.fromkeys(needed)) if size > totals.SMALL_TABLE_ROWS else []
-    rows = fetch(source.frame.select(*names or source.names), size, source.match_case)
-    assert rows is not None
-    return rows
+    rows = source.frame.select(*names or source.names).collect()
+    return _by_name(rows.columns, rows.get_column, source.match_case)
 
 
 def data_rows(source: InMemory | InEngine, used: list[str]) -> InMemory:
