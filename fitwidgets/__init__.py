@@ -29,11 +29,13 @@ _LAZY = {
     "LogisticLab": "views.logistic.lab",
     "PredictorLab": "views.predictors.lab",
     "RegressionFigure": "views.figure.widget",
+    "Prediction": "classroom.prediction",
     "RegressionLab": "views.labs",
     "RegressionPlot": "views.regression.plot",
     "SpectrumBar": "views.spectrum.bar",
     "SumsOfSquares": "views.regression.sums",
     "SweepPlot": "views.regression.sweep_plot",
+    "Worksheet": "classroom.worksheet",
     "read_table": "tables",
     "rank_groupings": "funnel.ranking",
 }

@@ -14,6 +14,7 @@ LAYERS = [
     {"text", "foreign", "tables"},
     {"regression", "funnel", "comparison"},
     {"presets", "datasets"},
+    {"storing"},
     {"views"},
     {"export", "classroom"},
     {"cli", "__main__"},

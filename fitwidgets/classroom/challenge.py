@@ -11,7 +11,7 @@ from fitwidgets.core import checks
 from fitwidgets.views.host.moment import require_accepted
 from fitwidgets.views.host.widget import Host, live_of
 from fitwidgets.views.scene import Scene
-from fitwidgets.views.view import State, Terms, View, given, remembered
+from fitwidgets.views.view import NOTHING, State, Terms, View, given, remembered
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ class ChallengeView(View):
     """The first value that met the goal with no handle held."""
 
     def terms(self, value: Any) -> Terms:
-        return Terms(free=self.goal.offered)
+        withheld = self.goal.withheld if self.solution is None else NOTHING
+        return Terms(seal=withheld, free=self.goal.offered)
 
     def follow(self, state: State, held: bool) -> Self:
         met = self.goal.is_met(state.value, state.initial)
@@ -33,17 +34,16 @@ class ChallengeView(View):
         return self.replace(met=met, solution=state.value if found else self.solution)
 
     def draw(self, state: State) -> Scene:
+        if state.locked:
+            return {}
         earlier = "Not yet." if self.solution is None else "✓ Solved earlier."
-        progress = (
-            "" if "fit" in state.sealed else self.goal.progress_of(state.value, state.initial)
-        )
         return {
             "task": {
                 "kind": "Challenge",
                 "text": self.goal.words,
                 "status": "✓ Solved." if self.met else earlier,
                 "done": self.met or self.solution is not None,
-                "progress": progress,
+                "progress": self.goal.progress_of(state.value, state.initial),
                 "hint": self.goal.hint,
             }
         }

@@ -19,7 +19,9 @@ class Action(TypedDict):
 
 class Field(TypedDict, total=False):
     kind: Required[
-        Literal["button", "check", "select", "box", "slider", "area", "file", "note", "grid"]
+        Literal[
+            "button", "check", "radios", "select", "box", "slider", "area", "file", "note", "grid"
+        ]
     ]
     label: Required[str]
     action: Action
@@ -216,6 +218,7 @@ class Task(TypedDict, total=False):
     done: bool
     progress: str
     hint: str
+    explanation: str
     fields: list[Field]
 
 

@@ -21,9 +21,14 @@ class Terms(NamedTuple):
     hide: frozenset[str] = NOTHING
     """Parts ("fit", "truth") that start hidden."""
     seal: frozenset[str] = NOTHING
-    """Parts that stay hidden whatever the student ticks."""
+    """Parts that stay hidden whatever the student ticks. It may also hold "scores", for those of
+    the student's own model and of fixed ones, and "all", for every picture."""
     free: frozenset[str] | None = None
     """The only arguments of the value that the student should change."""
+    lock: str = ""
+    """Why no gesture may change the value yet."""
+    everywhere: bool = False
+    """`seal` and `lock` also bind labs of the same Live in other cells. It needs `keeps_record`."""
 
 
 class State(NamedTuple):
@@ -36,6 +41,7 @@ class State(NamedTuple):
     sealed: frozenset[str] = NOTHING
     free: frozenset[str] | None = None
     hidden_at_first: frozenset[str] = NOTHING
+    locked: str = ""
 
     def allows(self, argument: str) -> bool:
         """Whether to offer a control for this argument of the value."""
@@ -101,6 +107,18 @@ class View:
     def restarted(self, state: State) -> Change | None:
         """What Reset does, if not going back to the first value and options."""
         return None
+
+    def rebuilt(self, state: State) -> Any:
+        """The value that the stored options imply, such as a table's chosen columns, or None.
+
+        Saved work then holds those options and the student's edits, and none of the table's rows.
+        `state.value` is the lab's first value. A ValueError says which file must be opened again.
+        """
+        return None
+
+    def amended(self, scenes: list[Scene], own: int, state: State) -> list[Scene]:
+        """All the scenes of the lab, once this view has added to its neighbours'."""
+        return scenes
 
     def digest(self, state: State) -> str:
         """The few numbers in the repr, which is all that a notebook without a browser shows."""

@@ -49,6 +49,10 @@ class ViewGroup:
         self._watchers: list[WeakMethod[Callable[[], None]]] = []
         self._committing = False
         self.held = False
+        self.notice = ""
+        """Shown in every lab of the Live, until the next change."""
+        self.opened: dict[str, Any] = {}
+        """The values that came from files, by file name."""
         self.history = History(self._step())
         live.observe(self._follow_code)
 
@@ -57,6 +61,10 @@ class ViewGroup:
         group: ViewGroup = live.views or ViewGroup(live)
         live.views = group
         return group
+
+    @property
+    def mounts(self) -> list[Mount]:
+        return list(self._mounts)
 
     def add(self, mount: Mount) -> None:
         self._mounts[mount] = None
@@ -77,6 +85,7 @@ class ViewGroup:
         *,
         cause: object = None,
         held: bool = False,
+        notice: str = "",
     ) -> None:
         """Makes one change. The steps of a drag have one `cause`, and are `held` until its end."""
         with CHANGING:
@@ -91,7 +100,7 @@ class ViewGroup:
             finally:
                 self._committing = outer
                 if not outer:
-                    self._settle(cause, held)
+                    self._settle(cause, held, notice)
 
     def travel(self, back: bool) -> None:
         """Undo, or redo."""
@@ -102,8 +111,8 @@ class ViewGroup:
         if not self._committing:
             self._settle(None, held=False)
 
-    def _settle(self, cause: object, held: bool) -> None:
-        self.held = held
+    def _settle(self, cause: object, held: bool, notice: str = "") -> None:
+        self.held, self.notice = held, notice
         for mount in list(self._mounts):
             try:
                 mount.view = Moment.of(self._live, [mount.view]).followed(mount.view, held)

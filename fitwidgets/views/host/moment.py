@@ -36,26 +36,34 @@ class Moment(NamedTuple):
     shown: Mapping[str, bool]
     views: tuple[View, ...]
     hidden_at_first: frozenset[str] = NOTHING
+    records: tuple[View, ...] = ()
+    """The Live's views that keep a record, in whichever cell they are shown."""
 
     @classmethod
     def of(cls, live: Live[Any], views: Iterable[View]) -> Moment:
-        return cls(
-            live.value, live.initial, live.shown, tuple(views), frozenset(live.initially_shown)
-        )
+        mounts = live.views.mounts if live.views else ()
+        records = tuple(mount.view for mount in mounts if mount.view.keeps_record)
+        at_first = frozenset(live.initially_shown)
+        return cls(live.value, live.initial, live.shown, tuple(views), at_first, records)
 
     def state(self) -> State:
         """What the views see, once each has had its say."""
         value, hide, seal = self.value, NOTHING, NOTHING
         free: frozenset[str] | None = None
+        lock = ""
+        for terms in (view.terms(value) for view in self.records):
+            if terms.everywhere:
+                seal, lock = seal | terms.seal, lock or terms.lock
         for view in self.views:
             if isinstance(value, view.accepts):
                 value, terms = view.completed(value), view.terms(value)
-                hide, seal = hide | terms.hide, seal | terms.seal
+                hide, seal, lock = hide | terms.hide, seal | terms.seal, lock or terms.lock
                 if terms.free is not None:
                     free = terms.free | (free or NOTHING)
         decided = dict.fromkeys(hide, False) | dict(self.shown)
         hidden = seal.union(part for part, shown in decided.items() if not shown)
-        return State(value, self.initial, hidden, seal, free, hide | self.hidden_at_first)
+        free = NOTHING if lock else free
+        return State(value, self.initial, hidden, seal, free, hide | self.hidden_at_first, lock)
 
     def followed(self, view: View, held: bool) -> View:
         """`view` brought up to date. Other views have no say, as it may be in several labs."""
@@ -65,11 +73,14 @@ class Moment(NamedTuple):
 
     def perform(self, index: int, do: str, arguments: Mapping[str, Any]) -> tuple[Moment, Change]:
         """The moment after one view's action."""
-        result = getattr(self.views[index], f"on_{do}")(self.state(), **arguments)
+        state = self.state()
+        result = getattr(self.views[index], f"on_{do}")(state, **arguments)
         if isinstance(result, View):
             result = Change(view=result)
         elif not isinstance(result, Change):
             result = Change(result)
+        if state.locked and result.value is not None:
+            raise ValueError(state.locked)
         return self.changed(index, result), result
 
     def changed(self, index: int, change: Change) -> Moment:

@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from fitwidgets.views.host import saves
 from fitwidgets.views.host.group import Mount
 from fitwidgets.views.host.moment import Moment, checked_scene, explain, require_accepted
 from fitwidgets.views.scene import Scene
@@ -59,9 +60,13 @@ class Stage:
     def perform(self, action: dict[str, Any], identity: object) -> Download | None:
         """Does what the browser reports. A failure is shown, since no cell is there to raise in."""
         try:
-            if "view" in action:
+            if action["do"] == saves.COPY:
+                return saves.as_python(self.mounts, self._now().state())
+            if action["do"] == saves.OPEN:
+                saves.open_csv(self._group, self._now().state(), **action["arguments"])
+            elif "view" in action:
                 return self._act(action, identity)
-            if action["do"] == "reset":
+            elif action["do"] == "reset":
                 self._reset()
             elif action["do"] == "release":
                 message = self._message
@@ -123,12 +128,13 @@ class Stage:
             arguments = {**action["arguments"], "stop": stop}
             after, change = start.perform(action["view"], action["do"], arguments)
             state = after.state()
-            scenes = [
-                self._scene(mount, after.followed(view, held=True), state)
-                if index == action["view"] or not view.keeps_record
-                else None
-                for index, (mount, view) in enumerate(zip(self.mounts, after.views, strict=True))
+            moves = [n == action["view"] or not v.keeps_record for n, v in enumerate(after.views)]
+            drawn = [
+                self._scene(mount, after.followed(view, held=True), state) if moving else Scene()
+                for mount, view, moving in zip(self.mounts, after.views, moves, strict=True)
             ]
+            finished = zip(_finished(drawn, after.views, state), moves, strict=True)
+            scenes = [scene if moving else None for scene, moving in finished]
             return _as_text({"scenes": scenes, "notice": change.notice})
         except Exception:
             # If the hand does get there, the real gesture fails too and shows why.
@@ -136,23 +142,44 @@ class Stage:
 
     def _scene(self, mount: Mount, view: View, state: State) -> Scene:
         require_accepted(state.value, view.accepts, mount.title)
+        if "all" in state.sealed and not view.keeps_record:
+            return Scene()
         return checked_scene(view.draw(state))
 
     def _scenes(self) -> str:
-        texts = []
-        state = self._now().state()
+        now, scenes = self._now(), []
+        state = now.state()
         for mount in self.mounts:
             try:
                 if mount.failure:
                     raise mount.failure
-                texts.append(_as_text(self._scene(mount, mount.view, state)))
+                scenes.append(self._scene(mount, mount.view, state))
             except Exception as failure:
                 # The old picture would pass for the new value, so only the reason is shown.
-                texts.append(_as_text(Scene(problem=explain(failure))))
-        return f"[{','.join(texts)}]"
+                scenes.append(Scene(problem=explain(failure)))
+        return f"[{','.join(map(_scene_text, _finished(scenes, now.views, state)))}]"
 
     def as_text(self) -> str:
         """The stage as JSON. It is drawn again only after a change."""
         self._drawn = self._drawn or self._scenes()
         head = {"epoch": self.epoch, "undoable": bool(self._group.history.earlier), **self._message}
+        head["notice"] = head["notice"] or self._group.notice
         return f'{_as_text(head)[:-1]},"scenes":{self._drawn}}}'
+
+
+def _scene_text(scene: Scene) -> str:
+    try:
+        return _as_text(scene)
+    except (TypeError, ValueError) as failure:
+        return _as_text(Scene(problem=explain(failure)))
+
+
+def _finished(scenes: list[Scene], views: Sequence[View], state: State) -> list[Scene]:
+    """The views' scenes with what they add to each other's, and what every lab has."""
+    for index, view in enumerate(views):
+        scenes = view.amended(scenes, index, state)
+    if not state.locked:
+        return saves.with_menu(scenes, views, state)
+    if any(view.keeps_record and view.terms(state.value).lock for view in views):
+        return scenes
+    return [{**scenes[0], "task": {"kind": "Waiting", "text": state.locked}}, *scenes[1:]]

@@ -185,7 +185,10 @@ class Host(anywidget.AnyWidget):
     def _digest(self, company: Sequence[Mount]) -> str:
         """The last view's few numbers, less what it or any view in its `company` hides."""
         last, state = self.mounts[-1], self._state(company)
-        numbers = last.view.digest(state) if isinstance(state.value, last.view.accepts) else ""
+        if "all" in state.sealed and not last.view.keeps_record:
+            numbers = "hidden"
+        else:
+            numbers = last.view.digest(state) if isinstance(state.value, last.view.accepts) else ""
         return numbers if last.title == type(self).__name__ else f"{last.title}({numbers})"
 
     def __repr__(self) -> str:

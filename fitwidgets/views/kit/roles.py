@@ -25,7 +25,7 @@ def visible_models(value: Any, hidden: frozenset[str]) -> list[Model]:
     if getattr(value, "my_spectrum", None) is not None:
         mine = [Model("mine", *named.popitem(), "mine")]
     if "fit" in hidden:
-        return mine
+        return [] if "scores" in hidden else mine
     main, *others = named.items()
     return [
         *mine,

@@ -107,7 +107,9 @@ class PlotView(View):
 
         twins, can_edit = [], self._can_edit(state)
         chosen = min(self.chosen or 0, len(fit.y) - 1)
-        if fit.my_line:
+        if fit.my_line and "scores" in state.hidden:
+            chart.curve(fit.extent, fit.my_line, "mine", "my line")
+        elif fit.my_line and not state.locked:
             twins += handles.add_line_handles(chart, fit)
         if can_edit:
             twins += handles.add_point_handles(chart, fit, chosen)

@@ -56,7 +56,8 @@ class BarView(View):
         if "fit" not in state.hidden and (second := _second_score(value, self.fresh)):
             models.append(Model("fresh", *second, "model", 1, hollow=True))
         taken = {model.name for model in models}
-        for index, (name, spectrum) in enumerate((self.also or {}).items()):
+        fixed = {} if "scores" in state.hidden else self.also or {}
+        for index, (name, spectrum) in enumerate(fixed.items()):
             shown = f"{name} (fixed)" if name in taken else name
             models.append(Model(f"also {index}", shown, spectrum, "other", index))
         require_one_scale(model.spectrum for model in models)

@@ -18,11 +18,16 @@ const LARGEST_FILE = 7_000_000;
  */
 export function sendFile(file, send, refuse) {
   if (file.size > LARGEST_FILE) {
-    return refuse(`${file.name} is over 7 MB, the most that can be opened here.`);
+    return refuse(
+      `${file.name} is over 7 MB, the most that can be opened here.`,
+    );
   }
   const reader = new FileReader();
   reader.onload = () =>
-    send({ name: file.name, content: String(reader.result).split("base64,")[1] ?? "" });
+    send({
+      name: file.name,
+      content: String(reader.result).split("base64,")[1] ?? "",
+    });
   reader.onerror = () => refuse(`${file.name} could not be read.`);
   reader.readAsDataURL(file);
 }
@@ -40,12 +45,15 @@ function Box({ field, label }) {
     draft.current = undefined;
     if (value !== undefined) act(field.action, { value });
   };
-  const value = draft.current ?? link.unshown(target(field.action))?.value ?? field.value;
+  const value =
+    draft.current ?? link.unshown(target(field.action))?.value ?? field.value;
   return (
     <input
       type="text"
       class={field.words ? undefined : "fw-number"}
-      style={field.words ? undefined : { "--fw-digits": String(field.value).length }}
+      style={
+        field.words ? undefined : { "--fw-digits": String(field.value).length }
+      }
       autocomplete="off"
       spellcheck={false}
       aria-label={label}
@@ -55,7 +63,8 @@ function Box({ field, label }) {
       onKeyDown={(event) => {
         if (event.key === "Enter") commit();
         // Half-typed text is the box's own to undo.
-        else if (draft.current !== undefined && event.key === "z") event.stopPropagation();
+        else if (draft.current !== undefined && event.key === "z")
+          event.stopPropagation();
       }}
     />
   );
@@ -71,7 +80,9 @@ function Button({ field }) {
       type="button"
       aria-label={remark && label}
       aria-disabled={!enabled || undefined}
-      onClick={(event) => enabled && (repeats || event.detail < 2) && act(field.action)}
+      onClick={(event) =>
+        enabled && (repeats || event.detail < 2) && act(field.action)
+      }
     >
       {remark ?? label}
     </button>
@@ -87,7 +98,9 @@ function Check({ field, bare }) {
         type="checkbox"
         aria-label={field.label}
         checked={link.unshown(target(field.action))?.value ?? field.value}
-        onChange={(event) => act(field.action, { value: event.currentTarget.checked })}
+        onChange={(event) =>
+          act(field.action, { value: event.currentTarget.checked })
+        }
       />
       {!bare && field.label}
     </label>
@@ -107,7 +120,9 @@ function Select({ field, bare }) {
         value={index}
         aria-label={field.label}
         onChange={(event) =>
-          act(field.action, { value: options[Number(event.currentTarget.value)][0] })
+          act(field.action, {
+            value: options[Number(event.currentTarget.value)][0],
+          })
         }
       >
         {index < 0 && (
@@ -126,6 +141,29 @@ function Select({ field, bare }) {
 }
 
 /** @param {Props} props */
+function Radios({ field }) {
+  const { link, target, act } = useView();
+  // Each widget has its own copy of Preact, so a counter would repeat on a page.
+  const [name] = useState(() => `fw-${Math.random()}`);
+  const chosen = link.unshown(target(field.action))?.value ?? field.value;
+  return (
+    <div class="fw-radios" role="radiogroup" aria-label={field.label}>
+      {field.options?.map(([value, words]) => (
+        <label>
+          <input
+            type="radio"
+            name={name}
+            checked={value === chosen}
+            onChange={() => act(field.action, { value })}
+          />
+          {words}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+/** @param {Props} props */
 function Area({ field }) {
   const { act } = useView();
   const [value, setValue] = useState("");
@@ -138,7 +176,10 @@ function Area({ field }) {
         value={value}
         onInput={(event) => setValue(event.currentTarget.value)}
       />
-      <button type="button" onClick={(event) => event.detail < 2 && act(field.action, { value })}>
+      <button
+        type="button"
+        onClick={(event) => event.detail < 2 && act(field.action, { value })}
+      >
         {field.remark}
       </button>
     </details>
@@ -151,15 +192,29 @@ function FileButton({ field }) {
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   const onChange = (/** @type {any} */ { currentTarget: chooser }) => {
     if (chooser.files[0])
-      sendFile(chooser.files[0], (entered) => act(field.action, entered), refuse);
+      sendFile(
+        chooser.files[0],
+        (entered) => act(field.action, entered),
+        refuse,
+      );
     chooser.value = "";
   };
   return (
     <>
-      <button type="button" class="fw-chooser" onClick={() => input.current?.click()}>
+      <button
+        type="button"
+        class="fw-chooser"
+        onClick={() => input.current?.click()}
+      >
         {field.label}
       </button>
-      <input ref={input} type="file" hidden aria-label={field.label} onChange={onChange} />
+      <input
+        ref={input}
+        type="file"
+        hidden
+        aria-label={field.label}
+        onChange={onChange}
+      />
     </>
   );
 }
@@ -173,13 +228,21 @@ function Grid({ field }) {
     // One cell's worth goes into the box as usual.
     if (!field.action || !cell || !/[\t\n]/.test(value.trim())) return;
     event.preventDefault();
-    act(field.action, { value, row: cell.parentNode.sectionRowIndex, column: cell.cellIndex });
+    act(field.action, {
+      value,
+      row: cell.parentNode.sectionRowIndex,
+      column: cell.cellIndex,
+    });
   };
   return (
     <div class="fw-grid-field">
       <table aria-label={field.label} onPaste={onPaste}>
         <thead>
-          <tr>{field.headings?.map((words) => (words ? <th scope="col">{words}</th> : <td />))}</tr>
+          <tr>
+            {field.headings?.map((words) =>
+              words ? <th scope="col">{words}</th> : <td />,
+            )}
+          </tr>
         </thead>
         <tbody>
           {field.rows?.map((row) => (
@@ -202,7 +265,11 @@ function Note({ field: { label, pressing } }) {
   const note = useRef(/** @type {any} */ (null));
   useLayoutEffect(() => {
     const list = pressing && note.current.closest(".fw-fields");
-    if (list) list.scrollTop = Math.min(list.scrollTop, note.current.offsetTop - list.offsetTop);
+    if (list)
+      list.scrollTop = Math.min(
+        list.scrollTop,
+        note.current.offsetTop - list.offsetTop,
+      );
   }, [label]);
   return (
     <p
@@ -219,6 +286,7 @@ function Note({ field: { label, pressing } }) {
 const KINDS = {
   button: Button,
   check: Check,
+  radios: Radios,
   select: Select,
   area: Area,
   file: FileButton,
@@ -231,7 +299,9 @@ const KINDS = {
     </label>
   ),
   slider: ({ field, typed }) => (
-    <Slider field={field}>{typed && <Box field={field} label={`${field.label}, typed`} />}</Slider>
+    <Slider field={field}>
+      {typed && <Box field={field} label={`${field.label}, typed`} />}
+    </Slider>
   ),
 };
 

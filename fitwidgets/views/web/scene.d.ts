@@ -1,6 +1,7 @@
 // What Python sends to be painted. scene.py declares the same shapes, and explains them.
 
-export type Role = "" | "data" | "constant" | "model" | "other" | "mine" | "true";
+export type Role =
+  "" | "data" | "constant" | "model" | "other" | "mine" | "true";
 export type Ticks = [number, string][];
 
 export interface Action {
@@ -9,7 +10,17 @@ export interface Action {
 }
 
 export interface Field {
-  kind: "button" | "check" | "select" | "box" | "slider" | "area" | "file" | "note" | "grid";
+  kind:
+    | "button"
+    | "check"
+    | "radios"
+    | "select"
+    | "box"
+    | "slider"
+    | "area"
+    | "file"
+    | "note"
+    | "grid";
   label: string;
   action?: Action;
   value?: string | boolean | null;
@@ -27,7 +38,16 @@ export interface Field {
 }
 
 export interface Shape {
-  style: "dots" | "stroke" | "thin" | "sticks" | "squares" | "tint" | "wash" | "band" | "hatch";
+  style:
+    | "dots"
+    | "stroke"
+    | "thin"
+    | "sticks"
+    | "squares"
+    | "tint"
+    | "wash"
+    | "band"
+    | "hatch";
   points: string;
   role?: Role;
   variant?: number;
@@ -177,6 +197,7 @@ export interface Task {
   done?: boolean;
   progress?: string;
   hint?: string;
+  explanation?: string;
   fields?: Field[];
 }
 

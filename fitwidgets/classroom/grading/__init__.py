@@ -1,0 +1,1 @@
+"""Checks a class's hand-ins against the teacher's own notebook."""

@@ -1,0 +1,1 @@
+"""What a student has made: how it is recorded, kept and read back."""
