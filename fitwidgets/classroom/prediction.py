@@ -179,7 +179,8 @@ class PredictionView(View):
         if self.guess is not None:
             marks.append(question.mark("my guess", self.guess, "mine") | {"hollow": True})
         answer = question.mark("answer", question.answer, "other")
-        if not any(each["at"] == answer["at"] and each["role"] for each in bar["track"]["marks"]):
+        models = (each for each in bar["track"]["marks"] if each["role"] not in ("", "constant"))
+        if all(each["at"] != answer["at"] for each in models):
             marks.append(answer)
         scenes[lead] = {**scenes[lead], "bar": _with_marks(bar, *marks)}
 

@@ -26,7 +26,7 @@ class Terms(NamedTuple):
     free: frozenset[str] | None = None
     """The only arguments of the value that the student should change."""
     lock: str = ""
-    """Why no gesture may change the value yet."""
+    """Why the lab answers no gesture yet, but for those of views that keep a record."""
     everywhere: bool = False
     """`seal` and `lock` also bind labs of the same Live in other cells. It needs `keeps_record`."""
 

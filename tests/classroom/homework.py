@@ -17,8 +17,8 @@ CELLS = [
     "game = fw.RegressionLab(fw.presets.FEW_POINTS, my_line=True)\n"
     'match = fw.Challenge(game, "match the best line")\n'
     'second = sheet.add("match", match, game)\nsecond',
-    'poll = sheet.add("poll", fw.Prediction(None, "Can R² be negative?", ["Yes", "No"], answer="Yes"))'
-    "\npoll",
+    'poll = fw.Prediction(None, "Can R² be negative?", ["Yes", "No"], answer="Yes")\n'
+    'sheet.add("poll", poll)',
     'points = sheet.add("points", fw.RegressionLab(fw.presets.FEW_POINTS))\npoints',
 ]
 WORK = Path("quiz.work.json")

@@ -15,7 +15,7 @@ def test_the_answer_comes_only_after_a_committed_guess_which_then_stands_beside_
     browser = Browser(both)
     assert browser.press("Commit") == "Place your guess first."
     browser.drag(HANDLE, 20, 40)
-    assert browser.headline == "0.400"
+    assert browser.scenes[0]["headline"]["value"] == "0.400"
     assert not any(each in browser.words + repr(both) for each in ("0.760", "bend", "ceiling"))
     assert prediction.guess is None
 
@@ -100,7 +100,7 @@ def test_several_predictions_are_asked_in_turn():
 
 @pytest.mark.parametrize(
     ("answer", "written"),
-    [("true", "0.997"), (0.5, "0.500"), (lambda sim: sim.replace(sigma=0, degree=0), "0.000")],
+    [("true", "0.997"), (0.5, "0.500"), (lambda sim: sim.replace(sigma=0, degree=0), "0")],
 )
 def test_answers_on_the_bar_of_a_lab_that_has_none(answer, written):
     sweep = fw.SweepPlot(WIDE)
@@ -114,7 +114,7 @@ def test_the_students_own_line_is_scored_as_it_starts():
     lab = fw.RegressionLab(fw.Live(fw.presets.FEW_POINTS), my_line=True)
     prediction = fw.Prediction(lab, "Where?", answer="mine")
     prediction.commit(0.5)
-    assert Browser(prediction).part("task")["status"].endswith("The answer is 0.000.")
+    assert Browser(prediction).part("task")["status"].endswith("The answer is 0.")
 
 
 @pytest.mark.parametrize(
@@ -137,6 +137,6 @@ def test_the_best_fit_cannot_be_ticked_until_the_challenge_is_solved():
     lab = fw.RegressionLab(fw.presets.FEW_POINTS, my_line=True)
     browser = Browser(fw.Lab(fw.Challenge(lab, "match the best line"), lab))
     assert "Best fit" not in browser.inputs()
-    assert "Your line's R² is 0.000" in browser.words
+    assert "Your line's R² is 0." in browser.words
     lab.live.update(my_line=(50, 82))
     assert "Best fit" in browser.inputs()

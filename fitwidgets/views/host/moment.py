@@ -74,13 +74,13 @@ class Moment(NamedTuple):
     def perform(self, index: int, do: str, arguments: Mapping[str, Any]) -> tuple[Moment, Change]:
         """The moment after one view's action."""
         state = self.state()
+        if state.locked and not self.views[index].keeps_record:
+            raise ValueError(state.locked)
         result = getattr(self.views[index], f"on_{do}")(state, **arguments)
         if isinstance(result, View):
             result = Change(view=result)
         elif not isinstance(result, Change):
             result = Change(result)
-        if state.locked and result.value is not None:
-            raise ValueError(state.locked)
         return self.changed(index, result), result
 
     def changed(self, index: int, change: Change) -> Moment:
