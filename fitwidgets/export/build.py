@@ -57,6 +57,7 @@ def export(
     if is_course:
         name = source.resolve().name
         title = drafts[INDEX].title if INDEX in drafts else name.capitalize()
+        name += "-index"
     else:
         name = re.sub(r"[\\/:]", "-", "-".join(filter(None, (source.stem, cell))))
         title = drafts[""].title

@@ -10,19 +10,23 @@ from typing import Any, Literal
 
 Visibility = Literal["shown", "folded", "removed"]
 
-_SECRET = r"(?:SOLUTIONS?|HIDDEN[ _-]TESTS?|MARK[ _-]SCHEME)"
+_SECRET = r"(?:SOLUTIONS?|ANSWERS?|HIDDEN[ _-]TESTS?|MARK[ _-]SCHEME)"
 _BOUNDARY = re.compile(
-    rf"^([ \t]*)(?:(?:#+|=+|<!--)[ \t]*)?(?:(BEGIN|START|END)[ _-]{_SECRET}"
+    rf"^([ \t]*)(?:(?:#+|=+|<!--)[ \t]*)?(?:(BEGIN|START|END)[ _-](?:OF )?{_SECRET}"
     rf"|{_SECRET}[ _-](BEGINS?|STARTS?|ENDS?))\b(?: NO PROMPT| HERE)?\W*$",
     re.IGNORECASE,
 )
 _SECRET_CODE = re.compile(r"#+ *(SOLUTION|HIDDEN)( NO PROMPT)?\W*$", re.MULTILINE)
 _SECRET_TAG = re.compile(r"\b(solutions?|answers?|instructors?|teachers?|hidden-tests?)\b")
-_SECRET_BLOCK = re.compile(
-    r"^ *(?:(?:```|:::).*(?:[{.]solution|[.]content-hidden)|:::+ *solution"
-    r"|# ?%%.*(?:solution|remove.cell)|<div[^>]*class=[\"'][^\"']*solution).*",
-    re.IGNORECASE | re.MULTILINE,
+# Marks that hide text elsewhere, and whose extent this module cannot work out.
+_UNKNOWN_MARKS = (
+    r"(```|:::).*([{.]solution|\.content-(hidden|visible)|\{dropdown|\{toggle|collapse=.?true)",
+    r":::+ *solution|:class:.*dropdown",
+    r"# ?%%.*(solution|remove.cell)",
+    r"<div[^>]*class=[\"'][^\"']*solution",
+    rf".*(#|=|<!--) *(?-i:BEGIN {_SECRET})",
 )
+_SECRET_BLOCK = re.compile(rf"^ *(?:{'|'.join(_UNKNOWN_MARKS)}).*", re.IGNORECASE | re.MULTILINE)
 _OPTION = re.compile(r"^# ?\|(.*)\n?", re.MULTILINE)
 _OPTION_MARKS = {
     "include:false": ("remove-input", "remove-output"),
@@ -142,7 +146,7 @@ def cut_solutions(source: str, is_code: bool, inside: bool) -> tuple[str, bool]:
     text = "".join(kept)
     if unknown := _SECRET_BLOCK.search(text) or (is_code and _SECRET_CODE.search(text)):
         raise ValueError(
-            f"{unknown[0].strip()} marks a solution that a page would show. Put the solution in "
-            "a notebook cell of its own, tagged remove-cell."
+            f"{unknown[0].strip()} hides something that a page would show. Put that in a "
+            "notebook cell of its own, tagged remove-cell to leave it out or hide-cell to fold it."
         )
     return text, inside

@@ -84,7 +84,7 @@ def _report(made: "Export", output: Path) -> str:
     if made.unused_data:
         lines.append(f"Left out {_some(made.unused_data)}: no code reads or names that.")
     if made.private_data:
-        lines.append(f"Left out {_some(made.private_data)}: notebooks and work stay private.")
+        lines.append(f"Left out {_some(made.private_data)}: no notebook, page or work goes in.")
     lines += [f"Removed {name}, left from an earlier export." for name in made.removed]
     if made.heights is None:
         lines.append(

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from fitwidgets.export.destination import MANIFEST
+from fitwidgets.export.destination import MANIFEST, RUNTIME
 from fitwidgets.export.document import Document
 
 MAX_DATA_BYTES = 50_000_000
@@ -17,14 +17,15 @@ MAX_DATA_BYTES = 50_000_000
 # Where a page's code runs: deep enough for it to read ../../../data/file.csv.
 WORK_FOLDER = "files/1/2/3"
 _MAX_CLIMB = WORK_FOLDER.count("/")
-_WORK_FILE = re.compile(rb'\W{0,8}\{.{0,200}"fitwidgets', re.DOTALL)
+# How a hand-in or an exported page begins.
+_OWN_FILE = re.compile(rb'(\W{0,8}\{|<!doctype html>).{0,200}"fitwidgets', re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Offer:
     files: dict[str, bytes]  # by their path from the notebook's folder
     named: set[str]  # those named one by one, not through a folder
-    private: list[str]  # notebooks and students' work, which never go in
+    private: list[str]  # notebooks, pages and students' work, which never go in
 
 
 def in_page(name: str) -> str:
@@ -66,19 +67,21 @@ def read_data(places: Iterable[Path], documents: Sequence[Document]) -> Offer:
 
 
 def _visible_files(folder: Path) -> list[Path]:
-    """Its files, without hidden ones, earlier exports and virtual environments."""
+    """Its files, without hidden ones, an export's runtime and virtual environments."""
     files = []
     for parent, folders, names in os.walk(folder):
-        if MANIFEST in names or "pyvenv.cfg" in names:
+        if "pyvenv.cfg" in names:
             folders.clear()
             continue
+        if MANIFEST in names:
+            folders[:] = [name for name in folders if f"{name}/" != RUNTIME]
         folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
         files += [Path(parent, name) for name in names if not name.startswith(".")]
     return sorted(filter(Path.is_file, files))
 
 
 def _is_private(path: Path, documents: Sequence[Document]) -> bool:
-    """Whether it is a notebook, the source or its twin as text, or a student's work."""
+    """Whether it is a notebook, the source or its twin as text, a page or a student's work."""
     name = path.name.lower()
     if name.endswith((".ipynb", ".work.json")):
         return True
@@ -86,7 +89,7 @@ def _is_private(path: Path, documents: Sequence[Document]) -> bool:
         twins = [document.path.with_suffix(path.suffix) for document in documents]
         return any(twin.exists() and twin.samefile(path) for twin in twins)
     with path.open("rb") as file:
-        return bool(_WORK_FILE.match(file.read(300)))
+        return bool(_OWN_FILE.match(file.read(300)))
 
 
 def _name_in_page(path: Path, named: Path, home: Path, max_climb: int) -> str:

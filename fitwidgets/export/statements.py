@@ -42,6 +42,7 @@ def idle_cells(cells: Sequence[Cell]) -> list[Cell]:
         return "*" in statement.writes or (bool(calls) and not shows)
 
     idle = [cell for cell in cells if cell.input == cell.output == "removed"]
+    idle = [cell for cell in idle if "setup" not in cell.tags]
     while needed := [one.cell for one in statements if one.cell in idle and is_needed(one, idle)]:
         idle = [cell for cell in idle if cell not in needed]
     return idle

@@ -48,16 +48,16 @@ async def run(scratch: Path, cells: dict[str, str], muted: dict[str, list[str]])
     code = "\n".join([*cells.values(), *(helper.decode("latin-1") for helper in helpers.values())])
     words = set(re.findall(r"\w+", code))
     # By name too, since a picker can appear later, as from a callback or after a prediction.
-    takes_files = "ColumnPicker" in words or words >= {"FileUpload", "read_table"}
+    takes_files = words >= {"ColumnPicker", "upload"} or words >= {"FileUpload", "read_table"}
     takes_files |= bool(_TAKES_FILES.search(snapshot))
-    load_later_needs(words, reads_files=takes_files or "read_table" in words)
+    load_later_needs(words, takes_files or bool(words & {"read_table", "csv", "tsv"}))
     return {
         "snapshot": snapshot,
         "packages": {name: place for name, place in gate.admitted.items() if name in sys.modules},
         "loaded": list(map(str, _loaded())),
         "opened": [path.relative_to(scratch).as_posix() for path in opened],
         "changeable": changeable_names(vars(sys.modules["__main__"]), code),
-        "takes_workbooks": takes_files or words >= {"read_table", "xlsx"},
+        "takes_workbooks": takes_files or "xlsx" in words,
     }
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.browser import pages
-from tests.browser.jupyter import PRELUDE, Notebook, Server
+from tests.browser.jupyter import PRELUDE, Notebook, Server, enter, slider
 
 pytestmark = pages.needs_npm
 
@@ -12,32 +12,32 @@ lab = fw.RegressionLab(fw.Simulation(np.log, (1, 50), n=300, sigma=0.2, seed=11)
 ipywidgets.VBox([lab, fw.FunnelLab()])"""
 
 
-def enter(box, text):
-    box.fill(text)
-    box.blur()
+def type_in(area, name, text):
+    slider(area, name).press("Enter")
+    enter(area.get_by_label(f"{name}, typed"), text)
 
 
 GESTURES = [
     lambda area: None,
-    lambda area: enter(area.get_by_label("Noise σ, typed"), "0.6"),
+    lambda area: type_in(area, "Noise σ", "0.6"),
     lambda area: area.get_by_role("button", name="New sample").click(),
     lambda area: area.get_by_role("slider", name="x to").press("PageDown"),
     lambda area: area.get_by_role("slider", name="Degree").press("PageUp"),
-    lambda area: enter(area.get_by_label("Points n, typed"), "5000"),
+    lambda area: type_in(area, "Points n", "5000"),
     lambda area: area.get_by_role("slider", name="Rate of Desktop").press("ArrowUp"),
     lambda area: area.get_by_role("slider", name="Divider").press("ArrowLeft"),
 ]
 
 
 def readings(page, area):
-    """What the charts say in words, and the bars' formulas, after each gesture."""
+    """What the charts say in words, and the headline numbers and formulas, after each gesture."""
     seen = []
     for gesture in GESTURES:
         gesture(area)
         pages.settle(page)
         charts = area.locator(".fw svg[role=img]")
         summaries = charts.evaluate_all("all => all.map(chart => chart.ariaLabel)")
-        formulas = area.locator(".fw svg text", has_text="=").all_text_contents()
+        formulas = area.locator(".fw-headline, .fw-working").all_text_contents()
         seen.append((*summaries, *formulas))
     return seen
 

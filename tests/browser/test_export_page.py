@@ -14,7 +14,7 @@ from fitwidgets.export import runtime
 from fitwidgets.export.build import export
 from fitwidgets.export.imports import ABSENT_STANDARD_MODULES
 from tests.browser import pages
-from tests.browser.jupyter import enter
+from tests.browser.jupyter import drag, enter, headline
 from tests.export.notebooks import prose, write_notebook
 
 pytestmark = pages.needs_npm
@@ -50,8 +50,8 @@ CELLS = {
     "wait = asyncio.get_running_loop().call_later\n"
     "start.on_click(lambda _: wait(0.05, setattr, late, 'value', 'Rang'))\n"
     "w.HBox([start, late])",
-    "figure": "import bqplot as bq; scales = {'x': bq.LinearScale(), 'y': bq.LinearScale()}\n"
-    "bq.Figure(marks=[bq.Lines(x=[0., 1], y=[1., 2], scales=scales)])",
+    "figure": "figure = fw.RegressionFigure(fw.presets.FEW_POINTS)\n"
+    "fw.Lab(figure, fw.SpectrumBar(figure))",
     "platform": "import sys; w.Label(sys.platform)",
     "modules": "from importlib.util import find_spec\n"
     f"names = {sorted(ABSENT_STANDARD_MODULES)}\n"
@@ -61,6 +61,12 @@ CELLS = {
 
 def cell(page, name):
     return page.locator(".page-cell").nth(list(CELLS).index(name))
+
+
+def type_in(page, name, text):
+    page.get_by_role("slider", name=name, exact=True).press("Enter")
+    enter(page.get_by_label(f"{name}, typed"), text)
+    pages.settle(page)
 
 
 def run_again(page, name):
@@ -138,10 +144,10 @@ def test_handles_are_held_until_python_is_up(started):
 
 
 def test_a_printed_number_is_current_or_marked(page):
-    enter(page.get_by_label("Noise σ, typed").first, "0.4")
+    type_in(page, "Noise σ", "0.4")
     sigma, _, r2 = json.loads(f"[{run_again(page, 'score').strip('()')}]")
     assert (sigma, r2) == pytest.approx((0.4, simulation(sigma=0.4).spectrum.r2), rel=1e-12)
-    enter(page.get_by_label("Noise σ, typed").first, "0.5")
+    type_in(page, "Noise σ", "0.5")
     expect(cell(page, "score")).to_contain_text("before your latest change")
 
 
@@ -150,13 +156,16 @@ def test_what_a_timer_sends_reaches_the_page(page):
     expect(cell(page, "timer").locator(".widget-label")).to_have_text("Rang")
 
 
-def test_bqplot_draws(page):
-    expect(cell(page, "figure").locator(".curve .line[d]").first).to_be_attached()
+def test_a_bqplot_point_can_be_dragged(page):
+    figure = cell(page, "figure")
+    expect(headline(figure)).to_have_text("0.805")
+    drag(page, figure.locator(".bqplot .dot").first, 0, -80)
+    expect(headline(figure)).not_to_have_text("0.805")
 
 
 def test_a_teachers_challenge_can_be_solved(page):
-    expect(cell(page, "challenge")).to_contain_text("Not yet")
-    enter(page.get_by_label("Degree, typed"), "5")
+    expect(cell(page, "challenge")).not_to_contain_text("Solved")
+    type_in(page, "Degree", "5")
     expect(cell(page, "challenge")).to_contain_text("Solved")
 
 
@@ -170,8 +179,7 @@ def test_prose_renders(page):
 
 
 def test_a_label_stays_text(page):
-    values = cell(page, "funnel").locator("input").evaluate_all("all => all.map(one => one.value)")
-    assert LABEL in values
+    expect(page.get_by_role("slider", name=f"Rate of {LABEL}")).to_be_visible()
     assert page.locator("img[src=x]").count() == 0
 
 

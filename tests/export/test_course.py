@@ -109,8 +109,8 @@ def test_the_first_page_keeps_its_address(offline, course, tmp_path):
     for source in ("one.ipynb", course, "one.ipynb"):
         offline(source)
     found = titles(tmp_path / "site")
-    assert (found["index.html"], found["course.html"]) == ("one", "Course")
-    assert 'href="course.html">← Contents' in Contents(tmp_path / "site" / "02.html").html
+    assert (found["index.html"], found["course-index.html"]) == ("one", "Course")
+    assert 'href="course-index.html">← Contents' in Contents(tmp_path / "site" / "02.html").html
 
 
 def test_a_name_that_another_source_has_is_refused(offline, course, tmp_path):

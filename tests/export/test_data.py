@@ -46,6 +46,13 @@ def test_notebooks_and_students_work_never_go_in(command, tmp_path, data):
     assert "Left out a.ipynb, a.work.json, data/S-0412.json:" in said
 
 
+def test_a_course_can_be_exported_twice_into_its_own_folder(command, tmp_path):
+    write_notebook(tmp_path / "a.ipynb", "open('data/marks.csv').read()")
+    command(".", "-o", ".", "--data", ".")
+    assert "Left out a.html, a.ipynb" in command(".", "-o", ".", "--data", ".")
+    assert packed(tmp_path / "a.html") == ["data/marks.csv"]
+
+
 def test_a_linked_file_can_be_downloaded(command, tmp_path):
     write_notebook(tmp_path / "a.ipynb", prose("[The marks](data/marks.csv)"))
     assert "students can read: data/marks.csv\n" in command(".", "-o", "site", "--data", "data")

@@ -74,8 +74,10 @@ def test_unseen_set_up_still_runs(page):
     [
         (["### BEGIN SOLUTION\nx = 1"], "cell 1: a solution begins here and has no end"),
         (["x = 1\n### END SOLUTION"], "cell 1: .* has no beginning"),
-        ([prose("```{solution} one\n42\n```")], "cell 1: .*marks a solution"),
-        ([prose("::: {.content-hidden}\n42\n:::")], "cell 1: .*marks a solution"),
+        ([prose("```{solution} one\n42\n```")], "cell 1: .*hides something"),
+        ([prose("::: {.content-hidden}\n42\n:::")], "cell 1: .*hides something"),
+        ([prose("```{dropdown} Why?\n42\n```")], "cell 1: .*hides something"),
+        (["x = 1  ### BEGIN SOLUTION (a)"], "cell 1: .*hides something"),
         ([code("x = 1", "solution"), "x"], "(?s)cell 2.*NameError.*Solutions.*cells: 1"),
         (
             ["def f():\n    ### BEGIN SOLUTION\n    return 1\n    ### END SOLUTION", "print(f())"],
