@@ -1,67 +1,62 @@
-"""Every other gesture, to the painted picture, in JupyterLab and in an exported page."""
+"""Two-axis drags and clicks, which nothing draws ahead, against version 0.1."""
 
 from __future__ import annotations
 
-import tempfile
 from collections import defaultdict
-from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Locator
 
-from benchmarks.timing import jupyterlab, print_table, time_clicks, time_drag
-from tests.browser.jupyter import PRELUDE, Notebook
-from tests.browser.pages import open_live
+from benchmarks.timing import (
+    both_versions,
+    jupyterlab,
+    open_notebook,
+    print_table,
+    show,
+    time_clicks,
+    time_drag,
+)
+from tests.browser.jupyter import button
 
-# What to show, the handle to drag (or None, to click rows), and how far each move goes.
+# What to show, the handle or button (or None, to click rows), and how far each move goes.
 GESTURES = {
-    "Slider, n = 1,000": ("fw.RegressionLab()", "x to", (-5, 0)),
-    "Funnel level": ("fw.FunnelLab()", "Rate of Desktop", (0, -5)),
-    "Funnel divider": ("fw.FunnelLab()", "Divider", (9, 0)),
-    "Point": ("fw.RegressionLab(fw.presets.FEW_POINTS, residuals='squares')", "Point 3", (4, -5)),
-    "My line, n = 1,000": ("fw.RegressionLab(my_line=True)", "My line, left", (0, 5)),
-    "Sweep cursor, with plot and bar": (
-        "s = fw.SweepPlot(fw.Simulation())\nfw.Lab(s, fw.RegressionPlot(s), fw.SpectrumBar(s))",
-        "Cursor",
-        (-9, 0),
+    "Drag a point": (
+        "fw.RegressionLab(fw.presets.FEW_POINTS, residuals='squares')",
+        "Point 3",
+        (4, -5),
     ),
-    "Likelihood cursor": ("fw.LikelihoodCurve(measures=True)", "My rate", (-9, 0)),
-    "Heat map marker, with editor": (
+    "Drag the heat map's marker, with editor": (
         "m = fw.CompositionMap()\nfw.Lab(m, fw.FunnelLab(m))",
         "The two rates",
         (5, -5),
     ),
-    "Heat map composition": ("fw.CompositionMap()", "Users in Desktop", (-9, 0)),
-    "Ranking row": ("fw.GroupingBoard(fw.datasets.product_funnel(), 'converted')", None, (0, 0)),
+    "Click New sample": ("fw.RegressionLab()", "New sample", None),
+    "Click a ranking's row": (
+        "fw.GroupingBoard(fw.datasets.product_funnel(), 'converted')",
+        None,
+        None,
+    ),
 }
-SCREEN = {"viewport": {"width": 1280, "height": 1200}}
 
 
 def time_gesture(output: Locator, gesture: str, moves: int) -> list[float]:
-    _, handle, step = GESTURES[gesture]
-    output.page.wait_for_timeout(700)
-    if handle is None:
-        return time_clicks(output, output.locator(".fw-row").all()[::-1], moves)
-    return time_drag(output, output.get_by_role("slider", name=handle).first, step, moves)
+    _, name, step = GESTURES[gesture]
+    if step:
+        return time_drag(output, output.get_by_role("slider", name=name).first, step, moves)
+    targets = [button(output, name)] if name else output.locator(".fw-row").all()[3:0:-1]
+    return time_clicks(output, targets, moves)
 
 
-def main(limit: float | None = None, rounds: int = 1, moves: int = 12) -> None:
-    """`limit` is the best peer's slider move at n = 1,000, from the same run."""
+def main(rounds: int = 2, moves: int = 10) -> None:
     laps = defaultdict(list)
-    with jupyterlab() as (browser, server), tempfile.TemporaryDirectory() as folder:
-        notebook, script = Notebook(browser, server, **SCREEN), Path(folder) / "gesture.py"
-        for _ in range(rounds):
-            for gesture, (code, *_) in GESTURES.items():
-                laps[gesture, "notebook"] += time_gesture(notebook.show(code), gesture, moves)
-                script.write_text(PRELUDE + code, "utf-8")
-                page = open_live(browser, script, folder, **SCREEN)
-                laps[gesture, "page"] += time_gesture(page.locator("main"), gesture, moves)
-                page.context.close()
+    with jupyterlab() as (browser, server), both_versions() as folders:
+        notebooks = {name: open_notebook(browser, server, each) for name, each in folders.items()}
+        for gesture, (code, *_) in GESTURES.items():
+            for version in [*notebooks] * rounds:
+                output = show(notebooks[version], code)
+                laps[gesture, version] += time_gesture(output, gesture, moves)
     rows = []
     for gesture in GESTURES:
-        times = [median(laps[gesture, host]) for host in ("notebook", "page")]
-        ratio = f"{limit / max(times):.1f}×" if limit else "not run"
-        rows.append([gesture, *(f"{ms:.0f}" for ms in times), ratio])
-    print_table(
-        ["Gesture", "JupyterLab", "Exported page", "Slower one against the best peer"], rows
-    )
+        now, old = (median(laps[gesture, version]) for version in ("now", "0.1"))
+        rows.append([gesture, f"{now:.0f}", f"{old:.0f}", f"{old / now:.1f}×", "1×"])
+    print_table(["Gesture", "Now", "Version 0.1", "Against 0.1", "Target"], rows)

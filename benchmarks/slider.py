@@ -2,66 +2,81 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 from statistics import median
 
-from benchmarks.timing import jupyterlab, print_table, time_drag
-from tests.browser.jupyter import Notebook
+from benchmarks.timing import ROUND_TRIP, jupyterlab, open_notebook, print_table, show, time_drag
+from tests.browser.jupyter import Notebook, slider
+from tests.browser.slow_link import slow_link
 
-TARGETS = {100: 2, 1_000: 2, 10_000: 3, 100_000: 3}
-PICTURES = {
-    "fitwidgets": ".fw-spectrum svg",
-    "matplotlib": "img",
-    "ipympl": "canvas",
-    "plotly_svg": ".scatterlayer .js-line",
-    "plotly_gl": ".scatterlayer .js-line",
-    "bqplot": ".bqplot .curve",
-    "no_plot": ".noUi-handle",
+# The number of points, whether the link is slow, and the target against the best peer.
+CASES = (
+    (100, False, 3),
+    (1_000, False, 3),
+    (1_000, True, 8),
+    (10_000, False, 5),
+    (100_000, False, 8),
+)
+LIBRARIES = {
+    "fitwidgets": ("fitwidgets", ".fw svg"),
+    "matplotlib": ("`interact` + matplotlib", "img"),
+    "ipympl": ("ipympl", "canvas"),
+    "plotly_svg": ("plotly SVG", ".scatterlayer .js-line"),
+    "plotly_gl": ("plotly GL", ".scatterlayer .js-line"),
+    "bqplot": ("Plain bqplot", ".bqplot .curve"),
 }
-NOT_PEERS = ("fitwidgets", "no_plot")
-HOPELESS_MS = 600
-"""A peer this slow is not tried with ten times the points."""
-IMPORT = f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})\n"
+OUT_OF_THE_RACE = 2
+"""A peer this many times slower than the best gets no second round."""
+HOPELESS_MS = 400
+"""A peer this slow on loopback is not tried with ten times the points."""
 
 
-def time_slider(notebook: Notebook, library: str, n: int, moves: int) -> tuple[list[float], str]:
-    """The laps, and how many points were drawn."""
-    code = f"{IMPORT}from benchmarks import scenes\nscenes.{library}({n})"
-    output = notebook.show(code, PICTURES[library])
-    notebook.page.wait_for_timeout(1000)
-    ours = output.get_by_role("slider", name="x to")
-    handle = ours if library == "fitwidgets" else output.locator(".noUi-handle")
-    laps = time_drag(output, handle, (-5, 0), moves)
-    thinned = re.search(r"([\d,]+) of [\d,]+ simulated points drawn", output.inner_text())
-    return laps, thinned[1] if thinned else f"{n:,}"
+def time_slider(notebook: Notebook, library: str, n: int, moves: int) -> list[float]:
+    picture = LIBRARIES[library][1] if library in LIBRARIES else ".noUi-handle"
+    output = show(notebook, f"from benchmarks import scenes\nscenes.{library}({n})", picture)
+    ours = library == "fitwidgets"
+    handle = slider(output, "x to") if ours else output.locator(".noUi-handle")
+    return time_drag(output, handle, (-5, 0), moves)
 
 
-def main(
-    sizes: Sequence[int] = tuple(TARGETS),
-    libraries: Sequence[str] = tuple(PICTURES),
-    rounds: int = 2,
-    moves: int = 9,
-) -> dict[int, float]:
-    """Prints the table, and returns the best peer's median for each size."""
-    rows, best_peers, trying = [], {}, list(libraries)
-    with jupyterlab() as (browser, server):
-        for n in sizes:
-            notebook, laps, drawn = Notebook(browser, server), defaultdict(list), {}
-            for turn in range(rounds):
-                for library in trying[turn:] + trying[:turn]:
-                    more, drawn[library] = time_slider(notebook, library, n, moves)
-                    laps[library] += more
+def race(
+    notebook: Notebook, libraries: Sequence[str], n: int, rounds: int, moves: int
+) -> tuple[dict[str, float], dict[str, float]]:
+    """Each library's median first move, and its median later move."""
+    firsts, laps, racing = defaultdict(list), defaultdict(list), list(libraries)
+    for _ in range(rounds):
+        for library in racing:
+            first, *later = time_slider(notebook, library, n, moves)
+            firsts[library].append(first)
+            laps[library] += later
+        slowest = OUT_OF_THE_RACE * best_peer({name: median(each) for name, each in laps.items()})
+        racing = [
+            each for each in racing[::-1] if each == "fitwidgets" or median(laps[each]) < slowest
+        ]
+    first_moves, later_moves = ({k: median(v) for k, v in each.items()} for each in (firsts, laps))
+    return first_moves, later_moves
+
+
+def best_peer(times: dict[str, float]) -> float:
+    return min(ms for library, ms in times.items() if library != "fitwidgets")
+
+
+def main(libraries: Sequence[str] = tuple(LIBRARIES), rounds: int = 2, moves: int = 8) -> None:
+    rows, first_rows, trying = [], [], list(libraries)
+    with jupyterlab() as (browser, server), slow_link(server.port, ROUND_TRIP) as port:
+        for n, slow, target in CASES:
+            notebook = open_notebook(browser, server, port=port if slow else None)
+            firsts, times = race(notebook, trying, n, rounds, moves)
             notebook.close()
             server.end_kernels()
-            times = {library: median(each) for library, each in laps.items()}
-            trying = [library for library in trying if times[library] < HOPELESS_MS]
-            best = min((ms for name, ms in times.items() if name not in NOT_PEERS), default=0)
-            best_peers[n] = best
+            trying = [each for each in trying if slow or times[each] < HOPELESS_MS]
+            case = f"{n:,}, {ROUND_TRIP * 1000:.0f} ms round trip" if slow else f"{n:,}"
             cells = [f"{times[each]:.0f}" if each in times else "not run" for each in libraries]
-            ratio = f"{best / times['fitwidgets']:.1f}×"
-            rows.append([f"{n:,}", drawn["fitwidgets"], *cells, ratio, f"{TARGETS.get(n, 2)}×"])
-    print_table(["n", "Points we draw", *libraries, "Against the best peer", "Target"], rows)
-    return best_peers
+            ratio = best_peer(times) / times["fitwidgets"]
+            rows.append([case, *cells, f"{ratio:.1f}×", f"{target}×"])
+            ours, theirs = firsts["fitwidgets"], best_peer(firsts)
+            first_rows.append([case, f"{ours:.0f}", f"{theirs:.0f}", f"{theirs / ours:.1f}×"])
+    names = [LIBRARIES[each][0] for each in libraries]
+    print_table(["n", *names, "Against the best peer", "Target"], rows)
+    print_table(["First move, n", "fitwidgets", "Best peer", "Against it"], first_rows)

@@ -37,7 +37,7 @@ def test_dates_are_brushed_typed_and_panned(notebook):
     enter(start, "2022-01-01")
     expect(brushed).to_be_visible()
 
-    output.get_by_label("Dragging").select_option("pan")
+    output.get_by_label("Dragging").select_option(label="pans")
     expect(brushed).to_have_count(0)
     drag(notebook.page, output.locator(".fw-figure rect[style*='cursor: move']"), -300, 0)
     expect(button(output, "Zoom out")).to_be_visible()
