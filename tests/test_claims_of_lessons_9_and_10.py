@@ -30,6 +30,12 @@ def test_junk_explains_its_share_and_adjusted_r2_takes_it_back():
     assert np.mean([fit.adjusted_r2 for fit in fits]) == approx(0, abs=0.03)
 
 
+def test_junk_raises_r2_leaves_adjusted_r2_and_lowers_held_out_r2():
+    fits = [SMALL.replace(junk=20, seed=seed) for seed in range(200)]
+    scores = [(fit.spectrum.r2, fit.adjusted_r2, fit.held_out.r2) for fit in fits]
+    assert np.mean(scores, axis=0) == approx([0.92, SMALL.adjusted_r2, 0.08], abs=0.01)
+
+
 def test_the_luckiest_of_200_junk_columns_improves_the_held_out_score():
     for seeds in np.arange(1000).reshape(5, 200).tolist():
         best = max(SMALL.replace(junk=1, seed=seed).held_out.r2 for seed in seeds)

@@ -262,6 +262,7 @@ GOALS = {
         (LogisticRegression,),
         lambda logit: "" if logit.my_curve else "Tick My curve.",
         ("my_curve",),
+        withheld=_BEST_FIT,
     ),
     "right but too sure": Goal(
         "Put 85% or more on the right side of one half, and still lose to the constant.",

@@ -75,6 +75,13 @@ def test_no_other_control_wins_a_challenge(name):
     assert not challenge.met
 
 
+def test_the_best_curve_cannot_be_revealed_and_copied():
+    lab = fw.LogisticLab()
+    page = Browser(fw.Lab(fw.Challenge(lab, "match the best curve"), lab))
+    assert "Best fit" not in page.inputs()
+    assert EXAM.equation not in page.words
+
+
 def test_a_sure_curve_on_the_right_side_loses():
     lab = fw.LogisticLab()
     challenge = fw.Challenge(lab, "right but too sure")

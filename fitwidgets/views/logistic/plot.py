@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from fitwidgets import metrics, text
-from fitwidgets.regression.logistic import LogisticRegression
+from fitwidgets.regression.bins import Bins
+from fitwidgets.regression.logistic import MY_CURVE, LogisticRegression
 from fitwidgets.views.kit import fields
 from fitwidgets.views.kit.axes import Axis
 from fitwidgets.views.kit.chart import Chart
@@ -63,15 +64,15 @@ class CurveView(View):
         chart.curve(across, (logit.rate, logit.rate), "constant", "constant")
         if logit.truth and "truth" not in state.hidden:
             picture.add_curve(chart, logit, "true", "true")
-        for model in reversed(models):
-            picture.add_curve(chart, logit, model.name, model.role)
+        if "fit" not in state.hidden:
+            picture.add_curve(chart, logit, logit.name, "model")
+        if logit.my_curve:
+            picture.add_curve(chart, logit, MY_CURVE, "mine")
         readouts = _readouts(logit, focus) if focus else []
         if self.bins and logit.has_curve:
             bins = logit.binned(self.bins)
             picture.add_bins(chart, bins)
-            score = metrics.share_removed(*metrics.grouping_losses(bins.converted, bins.users))
-            name = text.counted(len(bins.users), "bin")
-            readouts.append({"name": name, "value": text.percent(float(score)), "role": "other"})
+            readouts += [] if "scores" in state.hidden else [_binned_score(bins)]
         twins = []
         if logit.my_curve and state.allows("my_curve"):
             twins = handles.add_handles(chart, logit, Grip.of(logit, across))
@@ -158,6 +159,12 @@ class CurveView(View):
 
     def on_save_csv(self, state: State) -> Change:
         return Change(download=Download("logistic.csv", state.value.to_csv()))
+
+
+def _binned_score(bins: Bins) -> Headline:
+    score = float(metrics.share_removed(*metrics.grouping_losses(bins.converted, bins.users)))
+    name = text.counted(len(bins.users), "bin")
+    return {"name": name, "value": text.percent(score), "role": "other"}
 
 
 def _readouts(logit: LogisticRegression, model: Model) -> list[Headline]:
