@@ -29,12 +29,15 @@ class PredictorLab(Host):
     beside : the second picture. "adds" is what each predictor adds to the others, "steps" is the
         three scores as predictors join one at a time, and "none" leaves it out.
     colour : a categorical predictor to colour the points by.
+    junk : False leaves out the button that adds junk columns.
     """
 
-    def __init__(self, source: Any = None, *, beside: str = "adds", colour: str = "") -> None:
+    def __init__(
+        self, source: Any = None, *, beside: str = "adds", colour: str = "", junk: bool = True
+    ) -> None:
         views = mounted(
             _penguins() if source is None else source,
-            ("PredictorLab", PredictedView(colour)),
+            ("PredictorLab", PredictedView(colour, junk)),
             ("PredictorLab", GainsView(checks.one_of("picture", beside, STYLES))),
             ("SpectrumBar", BarView.checked(fresh=True, adjusted=True)),
         )

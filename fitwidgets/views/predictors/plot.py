@@ -21,11 +21,12 @@ _LONGEST_SHOWN_EQUATION = 80
 
 @dataclass(frozen=True)
 class PredictedView(View):
-    """`colour` is the categorical predictor that colours the points, if any."""
+    """`colour` is the categorical predictor that colours the points, if any. `junk` offers junk."""
 
     accepts = (MultipleRegression,)
 
     colour: str = ""
+    junk: bool = True
     axis: Axis = remembered()
 
     def follow(self, state: State, held: bool) -> Self:
@@ -58,7 +59,7 @@ class PredictedView(View):
                 {"name": "adjusted", "value": text.score(many.adjusted_r2), "role": "other"},
                 {"name": "held out", "value": text.score(many.held_out.r2), "role": "model"},
             ],
-            "fields": [*_ticks(state), *_junk_buttons(state)],
+            "fields": [*_ticks(state), *(_junk_buttons(state) if self.junk else ())],
             "more": [*self._options(state), *([] if short else [fields.note(equation)])],
             "saves": [fields.button("save_csv", "Rows as CSV")],
             "summary": f"Observed against predicted {many.y_name} for {rows}.",
@@ -79,7 +80,7 @@ class PredictedView(View):
 
     def _options(self, state: State) -> list[Field]:
         many, options = state.value, []
-        if state.allows("junk"):
+        if self.junk and state.allows("junk"):
             options.append(fields.box("type_junk", "Junk columns", many.junk))
         if state.allows("seed") and many.junk:
             options.append({**fields.button("new_junk", "Draw other junk"), "repeats": True})
