@@ -49,6 +49,9 @@ def parse_dates(cells: Sequence[str], spelling: Spelling) -> NDArray[Any]:
     texts, times = zip(*map(_split, cells), strict=True)
     # A million timestamps fall on few days, and reading a day is the slow part.
     cell_of = dict(zip(texts, cells, strict=True))
+    if _year_comes_first(cell_of, spelling):
+        texts = tuple(f"20{text}" for text in texts)
+        cell_of = dict(zip(texts, cells, strict=True))
     readings = [{text: _day(text, first) for text in cell_of} for first in (True, False)]
     readings.sort(key=lambda days: [day is None for day in days.values()])
     days, others = readings
@@ -96,6 +99,19 @@ def _day(text: str, dayfirst: bool) -> date | None:
         if day.year > 4 and day.month == month and not (day.hour or day.minute):
             return date(day.year, day.month, day.day)
     return None
+
+
+def _year_comes_first(cells: dict[str, str], spelling: Spelling) -> bool:
+    """24/03/01, 24/03/02, 24/03/03 may be three days or three years."""
+    if not all(re.fullmatch(r"\d\d\W\d\d\W\d\d", t) and _day(f"20{t}", False) for t in cells):
+        return False
+    if spelling.yearfirst is None and len({t[6:] for t in cells}) > 2 * len({t[:2] for t in cells}):
+        raise UnreadableError(
+            next(iter(cells.values())),
+            "where the year may come first or last. Which is it?",
+            yes_or_no("yearfirst", "First", "Last"),
+        )
+    return bool(spelling.yearfirst)
 
 
 def _first_year(cells: dict[int, str]) -> int:
@@ -168,6 +184,7 @@ def compact_dates(numbers: NDArray[Any], spelling: Spelling) -> NDArray[Any] | N
         year + r"(0[1-9]|1[0-2])": r"\1-\2",
         year + r"(\d\d)(\d\d)(\d\d)(\d\d)": r"\1-\2-\3 \4:\5",
         year + r"(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)": r"\1-\2-\3 \4:\5:\6",
+        r"([12]\d)(\d\d)(\d\d)": r"20\1-\2-\3",
         r"(\d\d?)(\d\d)" + year: r"\1/\2/\3",
     }
     sample = [f"{number:.15g}" for number in numbers[:200].tolist() if number == number]
@@ -178,7 +195,7 @@ def compact_dates(numbers: NDArray[Any], spelling: Spelling) -> NDArray[Any] | N
             cells = [re.sub(f"^{pattern}$", form, f"{number:.15g}") for number in distinct]
             # Round amounts, such as 1,012,000, can spell a date by chance.
             if (
-                len(cells) > 2
+                len(cells) > (4 if len(sample[0]) < 8 else 2)
                 and (len(sample[0]) > 8 or (distinct % 1000).any())
                 and all(map(is_date, cells[:200]))
             ):

@@ -25,7 +25,7 @@ def is_gap(text: str) -> bool:
 
 @dataclass(frozen=True)
 class Spelling:
-    """What settles cells that could be read two ways. The last five are `read_table`'s options."""
+    """What settles cells that can be read two ways. From `decimal` on, `read_table`'s options."""
 
     separator: str | None = ","
     """Commas go with decimal points, semicolons with decimal commas. None is for pasted counts."""
@@ -33,6 +33,7 @@ class Spelling:
     """The mark in the file's other columns. It may confirm the separator's, but never overrule."""
     decimal: str | None = None
     dayfirst: bool | None = None
+    yearfirst: bool | None = None
     first_year: int | None = None
     missing: tuple[str, ...] = ()
     empty_as_zero: bool | None = None

@@ -21,7 +21,8 @@ SMALL_TABLE_ROWS = 2_000
 _MOST_STATISTICS = 8
 _SUMMARY_WORD = re.compile(
     r"\b(?:(?:sub)?tota+l[est]?|sum|summ[ae]|s[ou]ma|somme|(?:ins)?gesamt\w*|ergebnis|all|overall"
-    r"|итого?|всего|razem|average|mean|avg|mittelwert|durchschnitt|moyenne|m[eé]dia|promedio)\b"
+    r"|итого?|всего|razem|average|mean|avg|mittelwert|durchschnitt|moyenne|m[eé]dia|promedio"
+    r"|median|min(?:imum)?|max(?:imum)?|sd|std|stdev|deviation|variance)\b"
     r"|[合总總小][计計]|합계|平均",
     re.IGNORECASE,
 )
@@ -111,8 +112,8 @@ class _Rows:
             elif agree.sum() > 1 and marked:
                 yield chosen, large and len(own) == 1
             elif agree.sum() > 1 or (len(own) == 1 and len(rest) > 4 and (large or marked)):
-                unnamed_counts = self.counts and not self.labels
-                if marked or unnamed_counts or self._stand_out(chosen, agree.sum()):
+                bare = not self.labels and agree.sum() > 1 and (self.counts or len(rest) > 3)
+                if marked or bare or self._stand_out(chosen, agree.sum()):
                     yield chosen, False
 
     def _agreeing(self, chosen: Mask) -> Mask:
@@ -183,13 +184,14 @@ class _Rows:
             hits = _matches(own, _sum_and_mean(rest), named) & (rest != rest[0]).any(axis=0)
             anchors = hits.sum(axis=1) >= np.where(named, filled / 2, np.maximum(filled, 2))
             anchors &= (hits & _are_telling(own)).any(axis=1)
-            if not anchors.any():
+            if not (anchors.any() or named.all()):
                 continue
             known = np.ma.masked_invalid(rest)
             others = [known.std(0, ddof=1), known.std(0), known.var(0, ddof=1), known.count(0)]
             others += [np.ma.median(known, 0), known.min(0), known.max(0)]
             hits |= _matches(own, np.ma.filled(np.ma.array(others), np.nan), named | named.any())
             explained = hits.sum(axis=1) == filled
+            explained &= _are_telling(own).any()
             if (explained | anchors).all() and (
                 marked.all() or self._stand_out(block, filled.min())
             ):
@@ -213,7 +215,7 @@ class _Rows:
                 and _matches(own, _sum_and_mean(run), np.array([False])).sum() >= needed
             )
         if 2 * chosen.sum() >= len(places):
-            yield self.named if len(places) > 2 else chosen, False
+            yield self.named, False
 
 
 def _are_telling(values: Floats) -> Mask:

@@ -112,3 +112,9 @@ def test_what_is_not_one_moment_is_text(cell):
 )
 def test_durations_are_days(cells, seconds):
     assert column(*cells) * 86_400 == pytest.approx(seconds)
+
+
+def test_a_short_year_that_may_come_first():
+    cells = ["24/03/01", "24/03/02", "24/03/15"]
+    choices = asked(lambda: years(*cells)).choices
+    assert [years(*cells, **options) for _, options in choices] == [[2024] * 3, [2001, 2002, 2015]]

@@ -127,7 +127,7 @@ def test_yes_and_no_are_one_and_zero(kind, y):
 
 
 @every_engine
-@pytest.mark.parametrize("form", ["%Y%m%d", "%d%m%Y", "%Y%m%d%H%M"])
+@pytest.mark.parametrize("form", ["%Y%m%d", "%d%m%Y", "%y%m%d", "%Y%m%d%H%M"])
 def test_dates_written_as_whole_numbers(kind, form):
     days = (np.datetime64("2023-12-01") + np.arange(60)).tolist()
     columns = {"day": [int(day.strftime(form)) for day in days], "y": list(range(60))}

@@ -126,10 +126,13 @@ def test_titles_that_may_not_mean_everybody_are_asked_about(titles):
         "Laite,Kävijät,Ostot,%\nDesktop,500,150,30\nMobile,500,50,10",
         "Laite,Ostot,Muut,Osuus\nDesktop,150,350,0.3\nMobile,50,450,0.1",
         "device,converted,left,everyone\nDesktop,150,350,500\nMobile,50,450,500",
+        "Row Labels\t0\t1\tGrand Total\nDesktop\t350\t150\t500\nMobile\t450\t50\t500",
+        "\tFALSE\tTRUE\nDesktop\t350\t150\nMobile\t450\t50",
+        "device,Purchases,No purchase\nDesktop,150,350\nMobile,50,450",
         "device\tusers\tnot converted\nDesktop\t500\t350\nMobile\t500\t450",
     ],
 )
-def test_a_rate_or_a_sum_settles_the_columns(text):
+def test_a_rate_a_sum_or_plain_titles_settle_the_columns(text):
     assert parse_counts(text) == {"Desktop": (150, 500), "Mobile": (50, 500)}
 
 

@@ -3,7 +3,7 @@ import pytest
 
 import fitwidgets as fw
 from fitwidgets.tables import AmbiguousError, model_columns, parse_counts
-from tests.tables.engines import ENGINES, as_table, asked, from_csv, read
+from tests.tables.engines import ENGINES, as_table, asked, columns_of, from_csv, read
 
 HEADER = "device,conversions,visitors\n"
 HEAP = "Desktop,150,500\nMobile,50,500\n"
@@ -100,6 +100,7 @@ def test_summaries_that_are_no_plain_sum_are_never_groups(rows):
         "Total,19,316\nAverage,3.8,63.2\n",
         "Mean,3.8,63.2\nSD,2.39,11.65\nMedian,4,60\nn,5,5\n",
         "Mittelwert,4,63\n",
+        "Median,4,60\n",
         "Total,19,63.2\n",
         ",19,316\n",
     ],
@@ -113,6 +114,8 @@ def test_statistics_below_a_regression(kind, rows):
     "rows",
     [
         "Keskiarvo,3.8,63.2\n",
+        "Min,1,52\nMax,7,81\n",
+        "Std dev,2.39,11.6\n",
         ",3.8,63.2\n",
         "Σ,19,316\nØ,3.8,63.2\n",
         "Hajonta,2.39,11.65\nKa,3.8,63.2\n",
@@ -175,3 +178,19 @@ def test_a_long_table(kind):
     table = as_table(kind, columns)
     assert sum(size for _, size in groups(table).values()) == sum(users)
     assert "Skipped the total in" in model_columns(table, "visitors", "conversions").notes[0]
+
+
+def test_a_total_with_no_label_is_asked_about_unless_a_widget_could_have_saved_it():
+    text = "x,y\n1,52\n2,55\n4,68\n5,60\n7,81\n19,316\n"
+    assert read(text).rows == 6
+    for data in (
+        text.replace(",", ";").encode(),
+        text.replace("19", "\n19").encode(),
+        columns_of(text),
+    ):
+        asked(lambda: fw.read_table(data))  # noqa: B023
+
+
+def test_other_things_in_a_mapping_are_left_alone():
+    table = {"device": list("abc"), "won": [1, 0, 1], "seed": 5, "grid": np.zeros((3, 2))}
+    assert fw.Funnel.from_table(table, "device", "won").total_users == 3

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sized
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
@@ -136,8 +137,15 @@ def data_rows(source: InMemory | InEngine, used: list[str]) -> InMemory:
         )
     if rows.names != source.names:
         return data_rows(in_memory(source), used)
-    columns, skipped = extras.without_extras(list(map(column, rows.names)), None)
-    return in_memory(open_source(Table(columns, skipped=skipped)))
+    size, columns = len(columns[0]), []
+    for name in rows.names:
+        with suppress(TypeError, ValueError):  # A mapping may hold other things too.
+            columns += [each for each in [column(name)] if len(each) == size]
+    columns, skipped = extras.without_extras(columns, None)
+    table = Table(columns, skipped=skipped)
+    return InMemory(
+        rows.names, lambda n: (table.column if n in table else column)(n), table.notes, True
+    )
 
 
 def describe_columns(table: Any) -> dict[str, Kind]:

@@ -72,7 +72,8 @@ def list_columns(
             return name in numbering, sizes[name] < 2, unlike, use == "outcome" and sizes[name] > 2
 
         names = [name for name in uses if use not in uses[name].why_not and name not in taken]
-        return min(names, key=drawbacks, default=None)
+        # An outcome is usually the last column.
+        return min(names[:: -1 if use == "outcome" else 1], key=drawbacks, default=None)
 
     if x is None and y is None:
         x, y = first("x"), first("y", first("x"))
@@ -103,7 +104,7 @@ def _why_not(column: Column, size: int) -> dict[str, str]:
 
 
 def _numbers_the_rows(column: Column, size: int, place: int) -> bool:
-    if size < len(column) or column.kind == "date":
+    if size < max(len(column), 2) or column.kind == "date":
         return False
     numbers = column.any_numbers()
     counts_up = place == 0 and numbers[0] in (0, 1) and (np.diff(numbers) == 1).all()

@@ -33,6 +33,7 @@ def read_table(
     encoding: str | None = None,
     decimal: str | None = None,
     dayfirst: bool | None = None,
+    yearfirst: bool | None = None,
     first_year: int | None = None,
     missing: str | Iterable[str] | None = None,
     match_case: bool | None = None,
@@ -61,7 +62,11 @@ def read_table(
         "match_case": match_case,
         "skip_totals": skip_totals,
     }
-    given: dict[str, Any] = {"dayfirst": dayfirst, "empty_as_zero": empty_as_zero}
+    given: dict[str, Any] = {
+        "dayfirst": dayfirst,
+        "yearfirst": yearfirst,
+        "empty_as_zero": empty_as_zero,
+    }
     for name, switch in (layout | given).items():
         if switch not in (None, True, False):
             raise TypeError(f"{name} must be True or False, not {switch!r}.")

@@ -60,9 +60,14 @@ def build_table(
     header = with_row_names(head[top], head[top + 1 :], quoted, row_names)
     body = chain(head[top + 1 :], rows)
     columns, saved = read_columns(header, body, top + 2, spelling, match_case, lines)
-    columns, skipped = without_extras(
-        columns, False if saved and not skip_totals else skip_totals, empty_rows_and_notes(columns)
+    known = empty_rows_and_notes(columns)
+    # Saved points are two columns of values and nothing else, and any of them may be a sum.
+    saved |= (len(columns), top, spelling.separator, known) == (2, 0, ",", {}) and not any(
+        column.kind == "text" or column.ambiguous or column.blanks().any() for column in columns
     )
+    if saved and lines and skip_totals is None:
+        skip_totals = False
+    columns, skipped = without_extras(columns, skip_totals, known)
     if not len(columns[0]):
         names = ", ".join(column.name for column in columns[:8])
         raise ValueError(f"The file has a header ({names}) but no rows below it.")

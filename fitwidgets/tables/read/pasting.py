@@ -83,7 +83,7 @@ def read_paste(
     if len(grid[0]) < 2:
         raise ValueError(f"The pasted text needs two columns of counts. {EXAMPLE}")
     top = find_header(grid[: layout.HEAD_ROWS])
-    has_header = not rows.get(top + 1, any(is_number(cell.strip()) for cell in grid[top][1:]))
+    has_header = not rows.get(top + 1, _holds_counts(grid[top], grid[top + 1 :]))
     start = min([top + has_header, *(number - 1 for number, used in rows.items() if used)])
     if not any(map(filled_places, grid[start:])):
         raise ValueError(f"There are no counts in the pasted text. {EXAMPLE}")
@@ -128,6 +128,16 @@ def read_paste(
     if question:
         question = AmbiguousError(question.question, question.choices, for_reader=False)
     return Paste(tuple(titles), roles, shown, MappingProxyType(groups), question, problem)
+
+
+def _holds_counts(row: Row, below: list[Row]) -> bool:
+    """A cross-table's titles are 0 and 1, above counts that cannot be converted and users."""
+    cells = [cell.strip() for cell in row[1:]]
+    if cells[:2] in (["0", "1"], ["1", "0"]):
+        pairs = [(int(r[1]), int(r[2])) for r in below if r[1].isdecimal() and r[2].isdecimal()]
+        if any(first > second for first, second in pairs) or not all(map(is_number, cells)):
+            return False
+    return any(map(is_number, cells))
 
 
 def split_paste(text: str) -> tuple[list[Row], str]:

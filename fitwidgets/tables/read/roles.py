@@ -17,7 +17,7 @@ from fitwidgets.tables.questions import AmbiguousError, Choice
 
 ROLES = ("name", "converted", "users", "not converted", "ignored")
 EXAMPLE = "Paste a name, converted and users on each line, as in: Desktop, 150, 500."
-_FILLER = r"(?:unique|all|total|no|nr|num|number|count|sum|of|n|anzahl|nombre|de)"
+_FILLER = r"(?:unique|all|grand|total|no|nr|num|number|count|sum|of|n|anzahl|nombre|de)"
 _EVERYBODY = (
     r"(?:user|visitor|visit|session|applicant|application|trial|attempt|participant|patient|view"
     r"|impression|recipient|student|respondent|total|utilisateur|visiteur|usuario|visitante)s?"
@@ -25,17 +25,18 @@ _EVERYBODY = (
 )
 _CONVERTED = (
     r"converted|(?:conversion|purchase|order|sign ?up|buyer|goal|click|win)s?|success(?:es)?"
-    r"|bought|admitted|won|yes"
+    r"|bought|admitted|won|yes|true|1"
 )
 _OTHERS = (
-    rf"(?:did not|didn t|not|non|un|no) ?(?:{_CONVERTED}|convert|buy)|failures?|failed|lost|no"
+    rf"(?:did not|didn t|not|non|un|no) ?(?:{_CONVERTED}|convert|buy)"
+    r"|failures?|failed|lost|no|false|0"
 )
 _TITLES = {
     role: re.compile(rf"(?:{_FILLER} )*(?:{words})(?: (?:{_FILLER}|{_EVERYBODY}))*")
     for role, words in (
         ("users", _EVERYBODY),
-        ("converted", _CONVERTED),
         ("not converted", _OTHERS),
+        ("converted", _CONVERTED),
     )
 }
 Pair = dict[int, str]
@@ -119,7 +120,7 @@ def find_roles(
 
 def _role_in(title: str) -> str:
     """Only a whole title counts: "Other users" are not the users, nor is "Unique" a negation."""
-    words = " ".join(re.findall(r"[^\W_]+", title.casefold()))
+    words = " ".join(re.findall(r"[^\W_]+", title.casefold().replace("no.", "number")))
     return next((role for role, pattern in _TITLES.items() if pattern.fullmatch(words)), "")
 
 
