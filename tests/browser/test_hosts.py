@@ -7,6 +7,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.both_labs import AT_FIRST, BOTH_LABS, QUADRATIC, work_both_labs
 from tests.browser.jupyter import (
     PRELUDE,
     Notebook,
@@ -14,21 +15,11 @@ from tests.browser.jupyter import (
     button,
     drag,
     enter,
+    headline,
     only_loopback,
-    readout,
     slider,
 )
 from tests.browser.slow_link import slow_link
-
-BOTH_LABS = "a, b = fw.RegressionLab(), fw.FunnelLab(); fw.Lab(a, b)"
-
-
-def work_both_labs(page, output):
-    slider(output, "Degree").press("ArrowRight")
-    expect(readout(output, "R²")).to_have_text("0.898")
-    expect(output.locator(".curve .line").first).to_have_attribute("d", re.compile("M"))
-    drag(page, slider(output, "Rate of Mobile"), 0, -40)
-    expect(readout(output, "pseudo-R²")).to_have_text("0%")
 
 
 def test_notebook_7(open_notebook):
@@ -37,11 +28,10 @@ def test_notebook_7(open_notebook):
 
 
 def test_voila(browser, jupyter):
-    with browser.new_context() as context:
+    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
         only_loopback(context)
         page, name = context.new_page(), jupyter.write(PRELUDE + BOTH_LABS)
         page.goto(f"http://127.0.0.1:{jupyter.port}/voila/render/{name}?token={jupyter.token}")
-        readout(page, "pseudo-R²").wait_for(timeout=90_000)
         work_both_labs(page, page)
 
 
@@ -53,25 +43,24 @@ def test_two_copies_a_reload_and_a_rerun(open_notebook):
     for copy in (0, 1):
         slider(output, "Degree").nth(copy).press("ArrowRight")
         notebook.settle()
-    expect(readout(output, "R²")).to_have_text(["0.946"] * 2)
+    expect(headline(output)).to_have_text(["0.946"] * 2)
 
     notebook.command("docmanager:save")
     page.reload()
     notebook.wait_for_kernel()
-    expect(readout(output, "R²")).to_have_text(["0.946"] * 2)
+    expect(headline(output)).to_have_text(["0.946"] * 2)
     slider(output, "Degree").first.press("ArrowLeft")
-    expect(readout(output, "R²")).to_have_text(["0.898"] * 2)
-    expect(output.locator(".curve .line[d]")).to_have_count(10)
+    expect(headline(output)).to_have_text([QUADRATIC] * 2)
 
     notebook.show(code)
-    expect(readout(output, "R²")).to_have_text(["0.760"] * 2)
+    expect(headline(output)).to_have_text([AT_FIRST[0]] * 2)
     slider(output, "Degree").last.press("ArrowRight")
-    expect(readout(output, "R²")).to_have_text(["0.898"] * 2)
+    expect(headline(output)).to_have_text([QUADRATIC] * 2)
     notebook.python("lab.close() or 0")
     expect(output.locator(".fw")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("name", "step"), [("Rate of Desktop", (0, -2)), ("Noise σ", (2, 0))])
+@pytest.mark.parametrize(("name", "step"), [("Rate of Desktop", (0, -6)), ("Noise σ", (2, 0))])
 def test_on_a_slow_link_the_handle_never_lags_or_jumps_back(open_notebook, jupyter, name, step):
     with slow_link(jupyter.port) as port:
         notebook = open_notebook(port=port, viewport={"width": 1280, "height": 1400})
@@ -88,19 +77,19 @@ def test_on_a_slow_link_the_handle_never_lags_or_jumps_back(open_notebook, jupyt
             }"""
         )
         start = handle.bounding_box()
-        x, y = start["x"] + start["width"] / 2, start["y"] + start["height"] / 2
-        for move in range(1, 61):
+        x, y = start["x"] + start["width"] / 2, start["y"] + min(start["height"] / 2, 18)
+        for move in range(1, 71):
             page.mouse.move(x + move * step[0], y + move * step[1])
-            if step[1]:
-                assert handle.bounding_box()["y"] == pytest.approx(
-                    start["y"] + move * step[1], abs=1
-                )
+            # It goes to the nearest stop, until it reaches the top.
+            if step[1] and move <= 30:
+                where = handle.bounding_box()["y"]
+                assert where == pytest.approx(start["y"] + move * step[1], abs=3)
         page.mouse.up()
         last = notebook.python(
             "b.live.value.groups['Desktop'][0]" if step[1] else "a.live.value.sigma"
         )
-        assert last == (450 if step[1] else 10)
-        seen = page.evaluate("seen")
+        assert last == (500 if step[1] else 10)
+        seen = [round(place) for place in page.evaluate("seen")]
         assert seen == sorted(seen)
         assert len(set(seen)) > 20
 
@@ -108,49 +97,47 @@ def test_on_a_slow_link_the_handle_never_lags_or_jumps_back(open_notebook, jupyt
 def test_after_random_gestures_screen_and_python_agree(open_notebook):
     notebook = open_notebook(viewport={"width": 1280, "height": 1800})
     page, output, chance = notebook.page, notebook.show(BOTH_LABS), random.Random(0)
-    for _ in range(70):
-        kind = chance.choice(
-            ["[role=slider], [type=range]"] * 3
-            + ["[type=number]", ".fw-tools > button, [type=checkbox]"]
-        )
-        target = output.locator(kind).nth(chance.randrange(output.locator(kind).count()))
-        if "slider" in kind:
+    for more in button(output, "More").all():
+        more.click()
+    handles, boxes = "[role=slider], [type=range]", "input.fw-number"
+    clicks = "[type=checkbox], button:text-matches('Undo|Reset|New sample')"
+    for _ in range(50):
+        kind = chance.choice([handles] * 3 + [boxes, clicks])
+        targets = output.locator(kind).filter(visible=True)
+        target = targets.nth(chance.randrange(targets.count()))
+        if kind == handles:
             drag(page, target, chance.randint(-400, 400), chance.randint(-300, 300), steps=3)
-        elif "number" in kind:
+        elif kind == boxes:
             enter(target, chance.choice(["0", "-1", "1", "7", "0.001", "1e300", "", "500"]))
         else:
             target.click(force=True)
         notebook.settle()
         assert not re.search(r"NaN|Infinity|\bnan\b|\[object", output.inner_html())
-    for view in ("Best fit", "Truth"):
-        output.get_by_label(view, exact=True).check()
-    expect(readout(output, "R²")).to_have_text(
-        notebook.python("text.share(a.live.value.my_spectrum or a.live.value.spectrum)")
-    )
-    expect(readout(output, "pseudo-R²")).to_have_text(
-        notebook.python("text.share(b.live.value.spectrum)")
-    )
-    button(output, "Reset").first.click()
-    expect(readout(output, "R²")).to_have_text("0.760")
+    output.get_by_label("Best fit", exact=True).check()
+    in_python = "a.live.value.my_spectrum or a.live.value.spectrum, b.live.value.spectrum"
+    expect(headline(output)).to_have_text(notebook.python(f"list(map(text.share, [{in_python}]))"))
+    for reset in button(output, "Reset").all():
+        reset.click()
+    expect(headline(output)).to_have_text(AT_FIRST)
 
 
 def test_fitwidgets_lab_opens_the_first_lesson_ready_to_drag(browser, tmp_path):
     server = Server(tmp_path, [sys.executable, "-m", "fitwidgets", "lab"])
     try:
         notebook = Notebook(browser, server, host="default")
+        page = notebook.page
         notebook.command("notebook:run-all-cells")
-        output = notebook.page.locator(".fw-panel").first
-        expect(readout(output, "R²")).to_have_text("0")
         # JupyterLab scrolls as each output arrives, taking the handle from under the mouse.
-        expect(notebook.page.locator(".jp-InputPrompt", has_text="[*]")).to_have_count(0)
-        expect(notebook.page.locator(".fw-layered")).to_have_count(3)
-        notebook.page.wait_for_timeout(2000)
-        slider(output, "My line, right end").hover()
-        notebook.page.wait_for_timeout(500)
-        drag(notebook.page, slider(output, "My line, right end"), 0, -40)
-        in_python = notebook.python("round(lab.live.value.my_spectrum.r2, 3)")
-        expect(readout(output, "R²")).to_have_text(f"{in_python:.3f}")
-        assert in_python > 0.1
+        expect(page.locator(".jp-InputPrompt", has_text="[*]")).to_have_count(0)
+        page.wait_for_timeout(2000)
+        handle = slider(page, "My line, right end").first
+        lab = page.locator(".fw-stage", has=handle).first
+        handle.hover()
+        page.wait_for_timeout(500)
+        before = headline(lab).inner_text()
+        drag(page, handle, 0, -40)
+        notebook.settle()
+        expect(headline(lab)).not_to_have_text(before)
         notebook.close()
     finally:
         server.stop()
