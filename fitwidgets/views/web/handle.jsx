@@ -158,7 +158,7 @@ export function Handle({ handle, frame }) {
         }}
         onKeyDown={onKeyDown}
         onKeyUp={(event) => event.key in NUDGES && link.release()}
-        onBlur={() => !grip.current && link.release()}
+        onBlur={() => !grip.current && link.leave(target)}
       />
     </>
   );

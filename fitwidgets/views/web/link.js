@@ -150,6 +150,14 @@ export class Link {
   }
 
   /**
+   * Ends the drag of an input that loses the focus. In Firefox, the next one's has already begun.
+   * @param {Target} target
+   */
+  leave(target) {
+    if (this.drag?.key === keyOf(target)) this.release();
+  }
+
+  /**
    * Notes where a handle stands. Returns the listeners that ask for its frames.
    * @param {Target} target
    */

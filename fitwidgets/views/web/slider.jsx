@@ -70,7 +70,7 @@ export function Slider({ field, children }) {
           if (event.key === "Enter" && !event.shiftKey) typeIn();
         }}
         onKeyUp={() => ((keyIsDown.current = false), link.release())}
-        onBlur={() => ((keyIsDown.current = false), link.release())}
+        onBlur={() => ((keyIsDown.current = false), link.leave(target))}
       />
     </div>
   );
