@@ -119,6 +119,16 @@ def _my_score(fit: Any) -> str:
     )
 
 
+def _how_near_my_curve_is(logit: LogisticRegression) -> str:
+    """Roughly, since the exact gap would give the best score away."""
+    if not logit.my_spectrum:
+        return "Tick My curve."
+    gap = 100 * (logit.spectrum.r2 - logit.my_spectrum.r2)
+    if gap >= 10:
+        return "You are over 10 points short."
+    return "" if gap < 1 else f"You are within {3 if gap < 3 else 10} points."
+
+
 def _my_curve_scores(logit: LogisticRegression) -> str:
     if not logit.my_spectrum:
         return "Tick My curve."
@@ -260,7 +270,7 @@ GOALS = {
         "Slide the midpoint to where the two outcomes mix. Then steepen until the score stops "
         "rising, and repeat.",
         (LogisticRegression,),
-        lambda logit: "" if logit.my_curve else "Tick My curve.",
+        _how_near_my_curve_is,
         ("my_curve",),
         withheld=_BEST_FIT,
     ),
