@@ -219,10 +219,12 @@ class Column:
     @cached_property
     def _cells(self) -> tuple[NDArray[np.bool_], list[str]]:
         """Which levels are not missing, and their text."""
-        texts = [text.strip() if text else "" for text in self.levels]
+        texts = [text.strip() if text else "" for text in self.levels.tolist()]
+        if all(texts) and "".join(texts).isdigit() and not self.spelling.missing:
+            return np.ones(len(texts), bool), texts
         present = [text[-1:].isdigit() or not is_gap(text) for text in texts]
-        for gap in set(self.spelling.missing).intersection(texts):
-            present[texts.index(gap)] = False
+        for gap in self.spelling.missing:
+            present = [kept and text != gap for kept, text in zip(present, texts, strict=True)]
         return np.array(present, bool), list(compress(texts, present))
 
     def _parse(self, parser: _Parser) -> NDArray[Any]:

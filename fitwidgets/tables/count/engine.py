@@ -134,13 +134,11 @@ class EngineCounter:
 
     def _grouped(self, by: Sequence[str]) -> Any:
         keys = {f"key{place}": self._value(name) for place, name in enumerate(by)}
-        groups = (
-            self._rows.select(**keys, **self._counts)
-            .with_columns(rows=nw.lit(1, nw.Int64))
-            .group_by(*keys)
-        )
-        sums = groups.agg(*self._sums, nw.col("rows").sum())
-        return sums.with_columns(nw.col("converted", "users", "rows").cast(nw.Int64))
+        # How many rows a label has decides its spelling. With one row a user, that is its users.
+        rows = [nw.len().alias("rows")] if "users" in self._counts else []
+        groups = self._rows.select(**keys, **self._counts).group_by(*keys)
+        sums = groups.agg(*self._sums, *rows)
+        return sums.with_columns(nw.col("converted", "users").cast(nw.Int64))
 
     def tally(self, by: Sequence[str]) -> Tally:
         tally = _tally(self._grouped(by), by, MAX_GROUPS)
@@ -177,7 +175,7 @@ def _tally(grouped: Any, by: Sequence[str], limit: int) -> Tally | None:
     columns = {name: to_column(name, counts[name]) for name in counts.columns}
     for at, name in enumerate(by):
         key = replace(columns[f"key{at}"], name=name)
-        columns[f"key{at}"] = cleaned(key, rows=columns["rows"].counts())
+        columns[f"key{at}"] = cleaned(key, rows=columns.get("rows", columns["users"]).counts())
     source = InMemory(list(columns), columns.__getitem__)
     counter = MemoryCounter(source, Outcome("converted", "users", count=False))
     return counter.tally([f"key{at}" for at in range(len(by))])
