@@ -27,6 +27,7 @@ def slow(x):
 lab = fw.RegressionLab(fw.Simulation(slow))""",
     "1,000,000 points": "lab = fw.RegressionLab(fw.Simulation(n=1_000_000))",
 }
+MOVE = "lambda: lab.live.update(x_range=(1, 20 + np.random.rand()))"
 TIME_CELL = """async () => {
   const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
   const started = performance.now();
@@ -68,8 +69,7 @@ def delays(notebook: Notebook, code: str, rounds: int) -> list[list[str]]:
     page, output = notebook.page, show(notebook, f"{code}\nlab")
     output.evaluate("output => stopwatch.watch(output)")
     handle = slider(output, "x to")
-    frame = "min(__import__('timeit').repeat(lambda: lab.live.update(x_range=(1, 2 + np.random.rand())), number=1))"
-    one_frame = 1000 * notebook.python(frame)
+    one_frame = 1000 * notebook.python(f"min(__import__('timeit').repeat({MOVE}, number=1))")
     rows = []
     for name, timed in (
         ("A cell", lambda: page.evaluate(TIME_CELL)),

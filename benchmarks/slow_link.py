@@ -1,4 +1,4 @@
-"""How many stops are painted in one sweep of each one-axis handle, with a slow link to the kernel."""
+"""How many stops are painted in one sweep of each one-axis handle, over a slow link."""
 
 from __future__ import annotations
 

@@ -40,6 +40,7 @@
   const elementOf = ({ target }) => (target.closest ? target : target.parentElement);
   const shows = (record) => {
     const { target, attributeName: name, oldValue } = record;
+    if (record.type === "characterData" && target.data === oldValue) return false;
     if (name && (/^(data|aria)-/.test(name) || target.getAttribute(name) === oldValue))
       return false;
     return !elementOf(record)?.closest(".fw-unseen");
@@ -69,6 +70,7 @@
         attributes: true,
         attributeOldValue: true,
         characterData: true,
+        characterDataOldValue: true,
       });
       Object.assign(state, { output, eventType, pressed: performance.now() });
     },

@@ -1,8 +1,10 @@
 """Frames drawn ahead show what the real gesture will, and otherwise leave no trace."""
 
 import asyncio
+import base64
 import json
 import random
+import zlib
 
 import numpy as np
 import pytest
@@ -23,13 +25,17 @@ async def until_idle(browser):
         await asyncio.sleep(0)
 
 
+def batch_in(message):
+    return json.loads(zlib.decompress(base64.b64decode(message["frames"])))
+
+
 def frames_of(browser, label):
     """Those that a browser could use now."""
     return {
-        stop: json.loads(frame)
+        int(stop): json.loads(frame)
         for message in browser.messages
         if (message.get("key"), message.get("epoch")) == (label, browser.stage["epoch"])
-        for stop, frame in message["frames"].items()
+        for stop, frame in batch_in(message).items()
     }
 
 
@@ -109,7 +115,7 @@ def hover(lab, label):
         browser = Browser(lab)
         browser.send(aim=aim_at(browser, label))
         await until_idle(browser)
-        return [len(message["frames"]) for message in browser.messages]
+        return [len(batch_in(message)) for message in browser.messages]
 
     return asyncio.run(rest())
 

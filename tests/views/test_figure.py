@@ -235,3 +235,23 @@ print("bqplot" in sys.modules)
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
     sources = Path(fw.__file__).parent.rglob("*.py")
     assert [p.name for p in sources if "import bqplot" in p.read_text("utf-8")] == ["drawing.py"]
+
+
+def test_copy_as_python_makes_the_figure_again():
+    figure = fw.RegressionFigure(SMALL, mode="range")
+    browser = Browser(figure)
+    brush(figure, (1.5, 4.5))
+    browser.press("Copy as Python")
+    exec(browser.messages[-1]["download"]["text"], made := {})
+    assert made["lab"].live.value == figure.live.value
+    assert made["lab"].guests[0].interaction.selected.tolist() == [1.5, 4.5]
+
+
+def test_a_prediction_keeps_the_fit_back_and_the_points_still_until_it_is_made():
+    figure = fw.RegressionFigure(SMALL)
+    prediction = fw.Prediction(figure, "Which way?", ["Up", "Down"])
+    assert curve(figure, "line") is None
+    drag_point(figure, 2, (3.2, 4.5))
+    assert figure.live.value == SMALL
+    assert points(figure).y.tolist() == SMALL.y.tolist()
+    prediction.close()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fitwidgets.core.checks import Floats
-from fitwidgets.regression.fit import Regression
+from fitwidgets.regression.fit import MY_LINE, Regression
 from fitwidgets.views.figure import units
 from fitwidgets.views.kit.axes import Axis
 from fitwidgets.views.kit.roles import visible_models
@@ -49,6 +49,8 @@ def names(state: State) -> list[tuple[str, Role, int]]:
             found += [(name, "other", fit.group_names.index(name)) for name in fit.group_fits]
         else:
             found.append((model.name, model.role, model.variant))
+    if fit.my_line and "scores" in state.hidden:
+        found.append((MY_LINE, "mine", 0))
     found.append(("constant", "constant", 0))
     if callable(fit.truth) and "truth" not in state.hidden:
         found.append(("true", "true", 0))

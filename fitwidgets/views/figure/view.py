@@ -34,7 +34,7 @@ class Axes(NamedTuple):
 
 @dataclass(frozen=True)
 class FigureView(View):
-    """The options of `RegressionFigure`. `simulation` is the one that a range was cut from."""
+    """The options of `RegressionFigure`. `simulation` is the last that it showed."""
 
     accepts = (Regression, Simulation)
 
@@ -51,8 +51,10 @@ class FigureView(View):
         return self.zoom or self.whole
 
     def can_edit(self, state: State) -> bool:
-        by_hand = editing.is_editable(state.value) and not self._cut_from(state.value)
-        return by_hand and state.allows("y")
+        value = state.value
+        # Or brushing a small simulation would switch the mode under the hand.
+        only_cut = self._cut_from(value) and value.window
+        return editing.is_editable(value) and not only_cut and state.allows("y")
 
     def dragging(self, state: State) -> str:
         """The mode in force."""
@@ -87,7 +89,12 @@ class FigureView(View):
                 (old and old.up, heights, Axis.around(*heights, room)),
             )
         )
-        return self.replace(whole=Axes(subject, across, up), zoom=self.zoom if old else None)
+        known = (state.value, self.simulation, state.initial)
+        return self.replace(
+            whole=Axes(subject, across, up),
+            zoom=self.zoom if old else None,
+            simulation=next((each for each in known if isinstance(each, Simulation)), None),
+        )
 
     def draw(self, state: State) -> Scene:
         fit, models = fit_of(state.value), visible_models(state.value, state.hidden)
@@ -101,6 +108,7 @@ class FigureView(View):
             "pictures": [{"kind": "guest"}],
             "formulas": [*numbers.equations(fit, models), key],
             "caption": self._caption(state),
+            "omitted": text.left_out(fit.dropped),
             "headline": {
                 "name": f"R², {focus.name}" if focus else "R²",
                 "value": text.score(focus.spectrum.r2) if focus else "?",
@@ -140,7 +148,6 @@ class FigureView(View):
             f"{self._counted(state.value)}.",
             "Not all are drawn." if len(fit.y) > DRAW_ALL_UP_TO else "",
             f"{int(fit.held_back.sum()):,} are held back{held_back}." if fit.holdout else "",
-            text.left_out(fit.dropped),
             "" if fit.spectrum.constant else fit.spectrum.note,
             advice[self.dragging(state)],
         )
@@ -224,7 +231,7 @@ class FigureView(View):
             )
             for new in (low, high)
         ]
-        return self._with_window(state.value, units.as_x(ends, units.has_dates(fit)))
+        return Change(fit.replace(window=tuple(units.as_x(ends, units.has_dates(fit)))))
 
     def on_type_end(self, state: State, end: int, value: str) -> Change:
         """An empty box stands for the end of the data."""
@@ -242,17 +249,13 @@ class FigureView(View):
             ends[1 - end] = data_ends[1 - end]
         if ends[0] > ends[1]:
             raise ValueError(f"No point lies {('after', 'before')[end]} {value.strip()}.")
-        return self.on_clear(state) if ends == data_ends else self._with_window(state.value, ends)
+        return self.on_clear(state) if ends == data_ends else Change(fit.replace(window=ends))
 
     def on_clear(self, state: State) -> Change:
         if not fit_of(state.value).window:
             return Change()
         whole, simulation = state.value.replace(window=None), self._cut_from(state.value)
         return Change(simulation if simulation and simulation.fit == whole else whole)
-
-    def _with_window(self, value: Any, ends: Any) -> Change:
-        cut = fit_of(value).replace(window=tuple(ends))
-        return Change(cut, self.replace(simulation=value) if fit_of(value) is not value else None)
 
     # The axes
 

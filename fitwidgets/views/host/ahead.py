@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import base64
 import contextlib
+import json
 import time
+import zlib
 from collections.abc import Callable
 
 REACH = 18
@@ -13,6 +16,11 @@ SECONDS_A_SIDE = 0.25
 BATCH_SECONDS = 0.006
 PAUSE_SECONDS = 0.002
 MOST_BYTES = 4_000_000
+
+
+def deflated(frames: dict[int, str]) -> str:
+    """A batch as it is sent. Its frames are much alike, and whole they could fill a slow line."""
+    return base64.b64encode(zlib.compress(json.dumps(frames).encode(), 1)).decode()
 
 
 class LookAhead:

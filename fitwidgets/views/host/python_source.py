@@ -90,7 +90,7 @@ class _Writer:
         # What is hidden now goes on the Live, whatever was hidden at first.
         options = {name: each for name, each in options.items() if not name.startswith("hide")}
         widget = getattr(fw, mount.title) if mount.title in fw.__all__ else None
-        if getattr(widget, "__module__", None) != type(view).__module__:
+        if not mount.guest and getattr(widget, "__module__", None) != type(view).__module__:
             kept = {name: each for name, each in arguments_of(view).items() if name in options}
             return f"{self.call(type(view), kept)}.show(live)"
         taken = inspect.signature(widget).parameters  # type: ignore[arg-type]

@@ -21,7 +21,7 @@ import ipywidgets
 import traitlets
 
 from fitwidgets.core.live import CHANGING, Live
-from fitwidgets.views.host.ahead import LookAhead
+from fitwidgets.views.host.ahead import LookAhead, deflated
 from fitwidgets.views.host.group import Mount
 from fitwidgets.views.host.moment import Moment, checked_scene, require_accepted
 from fitwidgets.views.host.stage import Stage
@@ -160,7 +160,10 @@ class Host(anywidget.AnyWidget):
             with CHANGING:
                 return stage.frame(aim, stop) if stage.epoch == head["epoch"] else None
 
-        return LookAhead(draw, lambda frames: self.send({**head, "frames": frames}), aim["steps"])
+        def send(frames: dict[int, str]) -> None:
+            self.send({**head, "frames": deflated(frames)})
+
+        return LookAhead(draw, send, aim["steps"])
 
     def close(self) -> None:
         if getattr(self, "_closed", True):

@@ -11,6 +11,7 @@
 /** @typedef {{n: number, stage: number, do: string, key?: string, drag?: number, arguments?: any}} Sent */
 
 const AT_REST_MS = 25;
+const COVERED_MS = 50;
 const MOST_IN_FLIGHT = 3;
 const AIM_AGAIN_MS = 50;
 const SLOW_AFTER_MS = 4000;
@@ -18,6 +19,17 @@ const SLOW_AFTER_MS = 4000;
 /** @param {Target} target */
 export const keyOf = (target) =>
   JSON.stringify([target.stage, target.view, target.do, target.arguments]);
+
+/**
+ * @param {string} batch As `ahead.deflated` writes it.
+ * @returns {Promise<Record<number, string>>}
+ */
+function inflated(batch) {
+  const text = atob(batch);
+  const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+  const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).json();
+}
 
 export class Link {
   client = Math.random().toString(36).slice(2);
@@ -59,6 +71,8 @@ export class Link {
   }
 
   close() {
+    this.#flushPending();
+    this.paint = () => {};
     Object.values(this.#timers).forEach(clearTimeout);
     this.model.off("change:screen", this.#answered);
     this.model.off("msg:custom", this.#received);
@@ -134,10 +148,11 @@ export class Link {
     if (this.pending.at(-1)?.drag === this.drag.id) this.pending.pop();
     this.#queue(target, place, this.drag.id);
     const covered = this.#showFrame();
+    if (!covered && !this.#inFlight.length) this.#send();
     this.paint();
-    if (!this.#inFlight.length) this.#send();
+    if (covered) this.#sendSoon();
     // A resting hand's last move need not wait a round trip behind the one in flight.
-    else if (!covered) this.#after("rest", AT_REST_MS, this.#flushPending);
+    else if (this.#inFlight.length) this.#after("rest", AT_REST_MS, this.#flushPending);
   }
 
   release() {
@@ -220,6 +235,14 @@ export class Link {
     }
   };
 
+  /** A move that a frame already shows can wait, which spares both the paint and the kernel. */
+  #sendSoon() {
+    this.#timers.soon ??= setTimeout(() => {
+      this.#timers.soon = undefined;
+      this.#flushPending();
+    }, COVERED_MS);
+  }
+
   /** Shows the frame for the last move, if there is one and nothing else may have voided it. */
   #showFrame() {
     const last = this.pending.findLast((each) => each.key);
@@ -250,11 +273,12 @@ export class Link {
     }
     this.#showFrame();
     this.paint();
-    if (!this.#inFlight.length) this.#flushPending();
+    if (this.#preview && this.#preview.n === this.pending.at(-1)?.n) this.#sendSoon();
+    else if (!this.#inFlight.length) this.#flushPending();
     this.#after("aim", AIM_AGAIN_MS, this.#aimAgain);
   };
 
-  #received = (/** @type {any} */ { client, download, key, epoch, frames }) => {
+  #received = async (/** @type {any} */ { client, download, key, epoch, frames }) => {
     if (client !== this.client) return;
     if (download) return this.receiveFile(download);
     // Only one handle's frames are ever kept.
@@ -262,7 +286,7 @@ export class Link {
       this.#frames = { key, epoch, byStop: {} };
     }
     if (key === this.#aimed.key) this.#aimed.epoch = epoch;
-    Object.assign(this.#frames.byStop, frames);
+    Object.assign(this.#frames.byStop, await inflated(frames));
     if (this.#showFrame()) this.paint();
   };
 
