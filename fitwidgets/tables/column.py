@@ -130,6 +130,10 @@ class Column:
         return "text" if is_code and not re.search("[.,]", "".join(cells)) else "number"
 
     @property
+    def holds_durations(self) -> bool:
+        return self.is_text and self._parser is dates.parse_durations
+
+    @property
     def ambiguous(self) -> bool:
         """Whether the text spells numbers or dates that can be read two ways."""
         return self.is_text and self.kind != "text" and isinstance(self._reading, UnreadableError)

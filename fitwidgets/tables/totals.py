@@ -22,7 +22,7 @@ _MOST_STATISTICS = 8
 _SUMMARY_WORD = re.compile(
     r"\b(?:(?:sub)?tota+l[est]?|sum|summ[ae]|s[ou]ma|somme|(?:ins)?gesamt\w*|ergebnis|all|overall"
     r"|итого?|всего|razem|average|mean|avg|mittelwert|durchschnitt|moyenne|m[eé]dia|promedio"
-    r"|median|min(?:imum)?|max(?:imum)?|sd|std|stdev|deviation|variance)\b"
+    r"|median|min(?:imum)?|max(?:imum)?|sd|std|stdev|deviation|variance|count|anzahl)\b"
     r"|[合总總小][计計]|합계|平均",
     re.IGNORECASE,
 )

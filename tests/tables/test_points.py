@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import fitwidgets as fw
+from fitwidgets.tables import model_columns
 from fitwidgets.tables.frames import points
 from tests.tables.engines import ENGINES, as_table, read
 
@@ -67,3 +68,8 @@ def test_the_callers_arrays_are_untouched():
     fw.Regression.from_table(table, "x", "y", count="n")
     assert table["y"].tolist() == [1, 2, 4]
     assert table["y"].flags.writeable
+
+
+def test_the_unit_of_durations_is_told():
+    found = model_columns({"km": [5, 10], "time": ["0:24:10", "0:51:00"]}, "km", "time")
+    assert found.notes == ("Read 'time' as durations, in days.",)

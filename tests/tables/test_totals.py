@@ -194,3 +194,7 @@ def test_a_total_with_no_label_is_asked_about_unless_a_widget_could_have_saved_i
 def test_other_things_in_a_mapping_are_left_alone():
     table = {"device": list("abc"), "won": [1, 0, 1], "seed": 5, "grid": np.zeros((3, 2))}
     assert fw.Funnel.from_table(table, "device", "won").total_users == 3
+
+
+def test_a_row_that_counts_the_others_is_not_fitted():
+    assert len(fw.Regression.from_table(answered(MARKS + "Count,5,5\n"), "x", "y").y) == 5

@@ -101,6 +101,9 @@ def model_columns(
     for column, variable in zip(predictors, variables.values(), strict=False):
         if variable.kind == "date" and column.kind != "date":
             notes.append(f"Read the numbers in {column.name!r} as dates.")
+    for column in (*predictors, response):
+        if column.holds_durations:
+            notes.append(f"Read {column.name!r} as durations, in days.")
     gaps = {name: each.values for name, each in variables.items()} | {response.name: ys}
     kept = np.ones(len(ys), bool)
     for name, values in (gaps | {count or users or "": sizes}).items():
