@@ -7,7 +7,14 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.both_labs import AT_FIRST, BOTH_LABS, QUADRATIC, work_both_labs
+from tests.browser.both_labs import (
+    AT_FIRST,
+    BOTH_LABS,
+    FIGURE,
+    QUADRATIC,
+    work_both_labs,
+    work_the_figure,
+)
 from tests.browser.jupyter import (
     PRELUDE,
     Notebook,
@@ -25,14 +32,16 @@ from tests.browser.slow_link import slow_link
 def test_notebook_7(open_notebook):
     notebook = open_notebook(host="notebook")
     work_both_labs(notebook.page, notebook.show(BOTH_LABS))
+    work_the_figure(notebook.page, notebook.show(FIGURE, ".dot"))
 
 
 def test_voila(browser, jupyter):
     with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
         only_loopback(context)
-        page, name = context.new_page(), jupyter.write(PRELUDE + BOTH_LABS)
+        page, name = context.new_page(), jupyter.write(PRELUDE + BOTH_LABS, FIGURE)
         page.goto(f"http://127.0.0.1:{jupyter.port}/voila/render/{name}?token={jupyter.token}")
-        work_both_labs(page, page)
+        work_both_labs(page, page.locator(".fw").first)
+        work_the_figure(page, page.locator(".fw").last)
 
 
 def test_two_copies_a_reload_and_a_rerun(open_notebook):

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from fitwidgets.cli import main
-from tests.browser.both_labs import BOTH_LABS, work_both_labs
+from tests.browser.both_labs import BOTH_LABS, FIGURE, work_both_labs, work_the_figure
 from tests.browser.jupyter import Notebook
 from tests.hosts import github
 from tests.refresh_lessons import LESSONS
@@ -42,5 +42,6 @@ def test_a_copy_installs_fitwidgets_and_works_with_no_restart(browser, jupyter, 
     notebook.close()
     notebook = Notebook(browser, jupyter)
     work_both_labs(notebook.page, notebook.show(BOTH_LABS))
+    work_the_figure(notebook.page, notebook.show(FIGURE, ".dot"))
     assert notebook.widget_errors() == []
     notebook.close()
