@@ -18,6 +18,7 @@ __version__ = "0.1.0"
 _LAZY = {
     "BiasNoisePlot": "views.regression.bias_noise",
     "Challenge": "classroom.challenge",
+    "ClassResults": "classroom.class_results",
     "ColumnPicker": "views.controls.column_picker",
     "CompositionMap": "views.funnel.composition",
     "Controls": "views.controls.panel",

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from fitwidgets import __version__
 from fitwidgets.classroom import lessons, links
+from fitwidgets.classroom.grading import command as grade
 from fitwidgets.export import command as export
 
 
@@ -45,6 +46,9 @@ def _parser() -> argparse.ArgumentParser:
     export.add_arguments(
         commands.add_parser("export", help="turn a notebook or script into a live page")
     )
+    grade.add_arguments(
+        commands.add_parser("grade", help="check students' hand-ins against your notebook")
+    )
     return parser
 
 
@@ -64,6 +68,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         elif options.command == "links":
             repository = links.Repository.checked(options.repository, options.ref)
             print(links.lesson_links(repository, options.hub, options.colab))
+        elif options.command == "grade":
+            grade.run(options)
         else:
             export.run(options)
     except (ValueError, OSError) as error:

@@ -33,7 +33,7 @@ class GateView(View):
             return {"task": {"kind": "Waiting", "text": _WAIT}}
         if not self.words:
             return {}
-        return {"task": {"kind": "Check", "text": "", "explanation": self.words, "done": True}}
+        return {"task": {"kind": "Check", "text": self.words, "done": True}}
 
     def amended(self, scenes: list[Scene], own: int, state: State) -> list[Scene]:
         if self.is_open:

@@ -1,15 +1,16 @@
 """A column as runs of what the reader already has, with only the new items written out.
 
 A piece is {"new": [items]}, or {source: [start, stop]}. The source is "given" (the base's column),
-the name of White's noise, or "drawn" (made again from "seed").
+the name of White's noise, or "noise" or "outcomes", which are drawn again from the piece's "seed".
 """
 
 from __future__ import annotations
 
+import re
 import zlib
 from collections.abc import Callable, Mapping
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,10 +25,20 @@ MOST_POINTS = 1_000_000
 
 NEW, GIVEN = 0, 1
 NOISES = {"white narrow": presets.WHITE_NARROW.noise, "white wide": presets.WHITE_WIDE.noise}
-_SOURCES = ("new", "given", *NOISES, "drawn")
+_DRAWN = ("noise", "outcomes")
+_SOURCES = ("new", "given", *NOISES, *_DRAWN)
+_TYPES = re.compile(r"float64|int64|str|datetime64\[\w{1,2}\]")
 _MOST_SEARCHED = 10_000
 
 Pieces = list[dict[str, Any]]
+
+
+class Owner(NamedTuple):
+    """The value that is being stored, its base, and how many items of a column may be new."""
+
+    value: Any
+    base: Any
+    most_items: float
 
 
 def pieces(
@@ -66,20 +77,23 @@ def require_seal(data: Mapping[str, Any], made: Pieces, given: Any) -> None:
         raise ValueError("It was made from other data than the lab has now.")
 
 
-def _drawn(value: Any, seed: int, length: int) -> NDArray[Any]:
-    """The column that `new_sample` draws, which for outcomes is from the same people."""
-    if isinstance(value, LogisticRegression) and value.truth:
-        return value.replace(seed=(seed - 1) % 2**32).new_sample().outcome
+def _drawn(source: str, base: Any, seed: Any, length: int) -> NDArray[Any]:
+    """The column that `new_sample` draws: noise, or outcomes for the base's people."""
+    if source == "outcomes":
+        outcomes: NDArray[Any] = base.replace(seed=(seed - 1) % 2**32).new_sample().outcome
+        return outcomes
     return sampling.normal_draws(sampling.checked_seed(seed), length)
 
 
-def stored_array(array: NDArray[Any], given: Any, owner: Any, most: float) -> dict[str, Any]:
+def stored_array(array: NDArray[Any], given: Any, owner: Owner) -> dict[str, Any]:
+    value, base, most = owner
     comparable = isinstance(given, np.ndarray) and given.dtype.kind == array.dtype.kind
     known: dict[str, Any] = {"given": given} if comparable else {}
-    if isinstance(owner, Simulation):
-        known |= {**NOISES, "drawn": _drawn(owner, owner.seed, len(array))}
-    elif isinstance(owner, LogisticRegression) and comparable and array is owner.outcome:
-        known = {"drawn": _drawn(owner, owner.seed, 0)} if owner.truth else known
+    if isinstance(value, Simulation):
+        known |= {**NOISES, "noise": _drawn("noise", base, value.seed, len(array))}
+    elif isinstance(base, LogisticRegression) and base.truth and given is base.outcome:
+        redrawn = _drawn("outcomes", base, value.seed, 0)
+        known = {"outcomes": redrawn} if np.array_equal(redrawn, array) else known
     sources, places = np.full(len(array), NEW), np.arange(len(array))
     for name, column in known.items():
         shared = min(len(array), len(column))
@@ -97,15 +111,15 @@ def stored_array(array: NDArray[Any], given: Any, owner: Any, most: float) -> di
         return (run.astype(str) if run.dtype.kind == "M" else run).tolist()
 
     made = pieces(sources, places, written, most)
-    made = [{**piece, "seed": owner.seed} if "drawn" in piece else piece for piece in made]
+    made = [{**each, "seed": value.seed} if each.keys() & _DRAWN else each for each in made]
     kind = "str" if array.dtype.kind == "U" else array.dtype.name
     return {"array": made, "type": kind} | seal(made, given)
 
 
 def restored_array(data: Mapping[str, Any], given: Any, base: Any) -> NDArray[Any]:
-    kind = np.dtype(str(data["type"]))
-    if kind.kind not in "fiUM" or kind.itemsize > 8:
+    if not _TYPES.fullmatch(data["type"]):
         raise ValueError("It is damaged.")
+    kind = np.dtype(data["type"])
     require_seal(data, data["array"], given if isinstance(given, np.ndarray) else {})
     room, runs = max(MOST_POINTS, np.size(given)), [np.empty(0, kind)]
     for piece in data["array"]:
@@ -114,11 +128,11 @@ def restored_array(data: Mapping[str, Any], given: Any, base: Any) -> NDArray[An
             runs.append(np.array(piece["new"], kind))
             continue
         start, stop = piece[source]
-        room -= stop if source == "drawn" else stop - start
+        room -= stop if source in _DRAWN else stop - start
         if not 0 <= start <= stop or room < 0:
             raise ValueError(f"It has over {MOST_POINTS:,} points.")
-        if source == "drawn":
-            runs.append(_drawn(base, piece["seed"], stop)[start:stop])
+        if source in _DRAWN:
+            runs.append(_drawn(source, base, piece["seed"], stop)[start:stop])
         else:
             runs.append({"given": given, **NOISES}[source][start:stop])
     return np.concatenate(runs)

@@ -56,8 +56,9 @@ def stored(thing: Any, base: Any = None, most_items: float = math.inf) -> dict[s
     same_kind = type(thing) is type(base)
     if not same_kind and type(thing) not in KINDS.values():
         raise ValueError(f"A {type(thing).__name__} cannot be stored.")
+    owner = sequences.Owner(thing, base, most_items)
     changes = {
-        name: _encoded(argument, getattr(base, name, None), thing, most_items)
+        name: _encoded(argument, getattr(base, name, None), owner)
         for name, argument in arguments_of(thing).items()
         if not (same_kind and alike(argument, getattr(base, name)))
     }
@@ -98,29 +99,29 @@ def alike(one: Any, other: Any) -> bool:
     return type(one) is type(other) and bool(one == other)
 
 
-def _encoded(part: Any, given: Any, owner: Any, most_items: float) -> Any:
+def _encoded(part: Any, given: Any, owner: sequences.Owner) -> Any:
     part = part.item() if isinstance(part, np.generic) else part
     if part is None or isinstance(part, str | int):
         return part
     if isinstance(part, float):
         return part if math.isfinite(part) else {"float": str(part)}
     if isinstance(part, tuple | list):
-        return [_encoded(each, None, owner, most_items) for each in part]
+        return [_encoded(each, None, owner) for each in part]
     if isinstance(part, frozenset):
-        return {"set": _encoded(sorted(part), None, owner, most_items)}
+        return {"set": _encoded(sorted(part), None, owner)}
     if isinstance(part, np.ndarray):
-        return sequences.stored_array(part, given, owner, most_items)
+        return sequences.stored_array(part, given, owner)
     if isinstance(part, Mapping):
-        return _encoded_mapping(part, given, owner, most_items)
+        return _encoded_mapping(part, given, owner)
     if not callable(part):
-        return {"value": stored(part, None, most_items)}
+        return {"value": stored(part, None, owner.most_items)}
     name = next((name for name, truth in presets.TRUTHS.items() if truth is part), None)
     if name is None and part is not given:
         raise ValueError("A function of your own cannot be stored.")
     return {"function": name}
 
 
-def _encoded_mapping(part: Any, given: Any, owner: Any, most_items: float) -> dict[str, Any]:
+def _encoded_mapping(part: Any, given: Any, owner: sequences.Owner) -> dict[str, Any]:
     known = given if isinstance(given, Mapping) else {}
     places = {key: place for place, key in enumerate(known)}
     items = list(part.items())
@@ -128,12 +129,12 @@ def _encoded_mapping(part: Any, given: Any, owner: Any, most_items: float) -> di
 
     def written(start: int, stop: int) -> list[Any]:
         return [
-            [_encoded(key, None, owner, most_items), _encoded(v, known.get(key), owner, most_items)]
+            [_encoded(key, None, owner), _encoded(v, known.get(key), owner)]
             for key, v in items[start:stop]
         ]
 
     sources = np.where(np.array(found) < 0, sequences.NEW, sequences.GIVEN)
-    pieces = sequences.pieces(sources, np.array(found), written, most_items)
+    pieces = sequences.pieces(sources, np.array(found), written, owner.most_items)
     return {"map": pieces} | sequences.seal(pieces, known)
 
 

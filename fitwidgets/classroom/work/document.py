@@ -39,9 +39,13 @@ def tidy(words: str, longest: int = LONGEST_NAME) -> str:
     return unicodedata.normalize("NFC", " ".join("".join(kept).split()))[:longest].rstrip()
 
 
+def name_key(student: str) -> str:
+    """What two ways of typing one name have in common."""
+    return "".join(student.casefold().split())
+
+
 def seed_of(student: str) -> int:
-    """The same on every machine, whatever the name's case and spacing."""
-    return zlib.crc32("".join(student.casefold().split()).encode())
+    return zlib.crc32(name_key(student).encode())
 
 
 def read(data: bytes) -> Document:

@@ -39,6 +39,8 @@ class Stage:
         self._moving_to: Moment | None = None
         self._message = {"error": "", "notice": ""}
         self._drawn: str | None = None
+        self._fixed = False
+        """There is nothing for Undo or Reset to act on."""
         self._group.watch(self._changed)
         for mount in mounts:
             if mount.guest:
@@ -157,13 +159,14 @@ class Stage:
             except Exception as failure:
                 # The old picture would pass for the new value, so only the reason is shown.
                 scenes.append(Scene(problem=explain(failure)))
+        self._fixed = bool(state.locked) or all(view.keeps_record for view in now.views)
         return f"[{','.join(map(_scene_text, _finished(scenes, now.views, state)))}]"
 
     def as_text(self) -> str:
         """The stage as JSON. It is drawn again only after a change."""
         self._drawn = self._drawn or self._scenes()
         head = {"epoch": self.epoch, "undoable": bool(self._group.history.earlier), **self._message}
-        head["notice"] = head["notice"] or self._group.notice
+        head |= {"notice": head["notice"] or self._group.notice, "fixed": self._fixed}
         return f'{_as_text(head)[:-1]},"scenes":{self._drawn}}}'
 
 
@@ -180,6 +183,10 @@ def _finished(scenes: list[Scene], views: Sequence[View], state: State) -> list[
         scenes = view.amended(scenes, index, state)
     if not state.locked:
         return saves.with_menu(scenes, views, state)
+    scenes = [
+        scene if view.keeps_record else {**scene, "fields": [], "more": [], "saves": []}
+        for scene, view in zip(scenes, views, strict=True)
+    ]
     if any(view.keeps_record and view.terms(state.value).lock for view in views):
         return scenes
     return [{**scenes[0], "task": {"kind": "Waiting", "text": state.locked}}, *scenes[1:]]

@@ -85,7 +85,8 @@ class BarView(View):
         spread = np.asarray(() if "fit" in state.hidden else getattr(state.value, "spread", ()))
         dots = spread[np.isfinite(spread)].tolist()
         marks = self._marks(state, main, [model, *(m for m in models if m is not model)])
-        note = main.note if model else "The best fit is hidden."
+        absent = "The scores come after your guess." if state.locked else "The best fit is hidden."
+        note = main.note if model else absent
         bar: Bar = {
             "track": tracks.track(tracks.WHOLE, main, marks, dots),
             "formulas": [each.pieces for each in written],

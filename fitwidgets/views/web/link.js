@@ -1,7 +1,7 @@
 // The conversation with Python, which host/widget.py describes, and the frames drawn ahead.
 
 /** @typedef {import("./scene").Scene} Scene */
-/** @typedef {{epoch: number, undoable: boolean, error: string, notice: string, scenes: Scene[]}} StageState */
+/** @typedef {{epoch: number, undoable: boolean, fixed: boolean, error: string, notice: string, scenes: Scene[]}} StageState */
 /** @typedef {{scenes: (Scene | null)[], notice: string}} Frame */
 /** @typedef {{filename: string, text: string}} Download */
 /**
@@ -141,7 +141,12 @@ export class Link {
   move(target, place) {
     const key = keyOf(target);
     if (this.drag?.key !== key) this.release();
-    this.drag ??= { key, id: ++this.#count, stage: target.stage, last: undefined };
+    this.drag ??= {
+      key,
+      id: ++this.#count,
+      stage: target.stage,
+      last: undefined,
+    };
     if (JSON.stringify(place) === JSON.stringify(this.drag.last)) return;
     this.drag.last = place;
     // Python starts each move from the grab, so only the last one matters.
@@ -179,7 +184,10 @@ export class Link {
   offer(target) {
     const key = keyOf(target);
     this.#handles.set(key, target);
-    const attend = (/** @type {"hover" | "focus"} */ how, /** @type {boolean} */ present) => {
+    const attend = (
+      /** @type {"hover" | "focus"} */ how,
+      /** @type {boolean} */ present,
+    ) => {
       if (present) this.#attention[how] = key;
       else if (this.#attention[how] === key) delete this.#attention[how];
       this.#aimAgain();
@@ -200,12 +208,19 @@ export class Link {
    */
   #queue(target, entered, drag) {
     const { stage, view, arguments: fixed } = target;
-    const action = { stage, view, do: target.do, arguments: { ...fixed, ...entered }, drag };
+    const action = {
+      stage,
+      view,
+      do: target.do,
+      arguments: { ...fixed, ...entered },
+      drag,
+    };
     this.pending.push({ ...action, n: ++this.#count, key: keyOf(target) });
   }
 
   #aim() {
-    const key = this.drag?.key ?? this.#attention.hover ?? this.#attention.focus;
+    const key =
+      this.drag?.key ?? this.#attention.hover ?? this.#attention.focus;
     const target = this.#handles.get(key ?? "");
     if (!key || !target?.steps) return undefined;
     return { ...target, key, stop: this.entered(target)?.stop ?? target.stop };
@@ -214,23 +229,39 @@ export class Link {
   #aimAgain = () => {
     const aim = this.#aim();
     const epoch = aim && this.screen.stages[aim.stage].epoch;
-    if (aim?.key !== this.#aimed.key || epoch !== this.#aimed.epoch) this.#send();
+    if (aim?.key !== this.#aimed.key || epoch !== this.#aimed.epoch)
+      this.#send();
   };
 
   #send() {
     const aim = this.#aim();
-    this.#aimed = { key: aim?.key, epoch: aim && this.screen.stages[aim.stage].epoch };
+    this.#aimed = {
+      key: aim?.key,
+      epoch: aim && this.screen.stages[aim.stage].epoch,
+    };
     const last = this.pending.at(-1)?.n;
     if (last && last !== this.#inFlight.at(-1)) this.#inFlight.push(last);
     if (last && !this.#timers.slow) {
-      this.#after("slow", SLOW_AFTER_MS, () => ((this.slow = true), this.paint()));
+      this.#after(
+        "slow",
+        SLOW_AFTER_MS,
+        () => ((this.slow = true), this.paint()),
+      );
     }
-    this.model.send({ client: this.client, actions: this.pending.slice(), aim });
+    this.model.send({
+      client: this.client,
+      actions: this.pending.slice(),
+      aim,
+    });
   }
 
   #flushPending = () => {
     const last = this.pending.at(-1)?.n;
-    if (last && last !== this.#inFlight.at(-1) && this.#inFlight.length < MOST_IN_FLIGHT) {
+    if (
+      last &&
+      last !== this.#inFlight.at(-1) &&
+      this.#inFlight.length < MOST_IN_FLIGHT
+    ) {
       this.#send();
     }
   };
@@ -246,12 +277,23 @@ export class Link {
   /** Shows the frame for the last move, if there is one and nothing else may have voided it. */
   #showFrame() {
     const last = this.pending.findLast((each) => each.key);
-    if (!last?.drag || this.pending.some((each) => each.drag !== last.drag)) return false;
+    if (!last?.drag || this.pending.some((each) => each.drag !== last.drag))
+      return false;
     const { key, epoch, byStop } = this.#frames;
     const text = byStop[last.arguments.stop];
-    if (!text || key !== last.key || epoch !== this.screen.stages[last.stage].epoch) return false;
+    if (
+      !text ||
+      key !== last.key ||
+      epoch !== this.screen.stages[last.stage].epoch
+    )
+      return false;
     if (this.#preview?.n === last.n) return false;
-    this.#preview = { n: last.n, stage: last.stage, epoch, frame: JSON.parse(text) };
+    this.#preview = {
+      n: last.n,
+      stage: last.stage,
+      epoch,
+      frame: JSON.parse(text),
+    };
     return true;
   }
 
@@ -267,7 +309,8 @@ export class Link {
     const preview = this.#preview;
     if (
       preview &&
-      (preview.n <= ack || preview.epoch !== this.screen.stages[preview.stage].epoch)
+      (preview.n <= ack ||
+        preview.epoch !== this.screen.stages[preview.stage].epoch)
     ) {
       this.#preview = undefined;
     }

@@ -106,7 +106,7 @@ function useFrozenLayout(stage, held) {
 
 /** @param {{link: import("./link.js").Link, index: number}} props */
 export function Stage({ link, index }) {
-  const { scenes, undoable, error, notice } = link.stage(index);
+  const { scenes, undoable, fixed, error, notice } = link.stage(index);
   const [frame, width, height] = useSize();
   const stage = useRef(/** @type {HTMLElement | null} */ (null));
   const news = useRef(null);
@@ -320,7 +320,7 @@ export function Stage({ link, index }) {
                   (scene) => scene.more && <Inputs fields={scene.more} typed />,
                 )}
             </div>
-            {changeable && (
+            {changeable && !fixed && (
               <div class="fw-history">
                 <button
                   type="button"
