@@ -81,6 +81,12 @@ def test_3_a_short_range_of_penguins_keeps_its_errors_and_loses_its_r2():
         assert part.rmse == approx(MASS.rmse, rel=0.15)
 
 
+def test_3_one_point_supplies_the_whole_r2_of_anscombes_fourth_set():
+    fourth = fw.Regression.from_table(fw.datasets.anscombe()["IV"], "x", "y")
+    assert fourth.leverage.max() == approx(1)
+    assert fourth.replace(y=np.where(fourth.x == 19, 7, fourth.y)).spectrum.r2 < 1e-6
+
+
 def test_4_loss_on_new_noise_averages_bias_variance_and_noise():
     sim = fw.Simulation(np.log, (1, 30), n=20, sigma=0.4, degree=10)
     name, fits = sim.fit.name, samples(sim)
@@ -119,9 +125,18 @@ def test_5_ten_times_the_users_change_the_evidence_and_not_the_score():
     assert many.log_likelihood_ratio == approx(10 * few.log_likelihood_ratio)
 
 
+def test_5_the_best_rate_still_makes_the_data_improbable():
+    assert fw.Funnel({"Everybody": (87, 250)}).log_likelihood / np.log(10) == approx(-70, abs=0.5)
+
+
+def test_6_one_percent_on_mobile_nearly_removes_the_score():
+    assert two_groups(0.3, 0.1, (990, 10)).spectrum.r2 == approx(0.002, abs=2e-4)
+
+
 def test_6_a_small_gap_counts_squared():
     scores = [two_groups(0.2 - half, 0.2 + half).spectrum.r2 for half in (0.02, 0.04, 0.06)]
     assert scores == approx([0.0025, 0.0100, 0.0228], abs=1e-4)
+    assert two_groups(0.15, 0.25).spectrum.r2 == approx(0.016, abs=5e-4)
 
 
 def test_6_splitting_a_group_never_lowers_the_score():
@@ -157,6 +172,13 @@ def test_8_the_held_out_score_peaks_at_degree_four():
     scores = [MASS.replace(degree=degree).held_out.r2 for degree in range(16)]
     assert np.argmax(scores) == 4
     assert (scores[1], scores[4], scores[15]) == approx((0.758, 0.778, 0.524), abs=5e-4)
+
+
+def test_8_leaving_out_the_low_marks_flattens_the_slope_and_lowers_r2():
+    for each in samples(fw.Simulation(fw.presets.straight, (1, 10), n=200, sigma=1)):
+        passed = each.y > np.quantile(each.y, 0.3)
+        cut = fw.Regression(each.x[passed], each.y[passed])
+        assert cut.slope < each.slope and cut.spectrum.r2 < each.spectrum.r2
 
 
 def test_8_every_species_slopes_against_the_whole():

@@ -9,29 +9,69 @@ import nbformat
 import pytest
 
 import fitwidgets as fw
+from tests.lesson_cells import CODE, CODE_OF_0_1, opened_labs, widgets_of
 from tests.refresh_lessons import LESSONS, WIDGET
+from tests.views.gestures import Browser
+
+every_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
-def test_there_are_eight_lessons():
-    assert len(LESSONS) == 8
+def test_the_lessons_of_0_1_keep_their_file_names():
+    assert list(CODE)[:8] == list(CODE_OF_0_1)
 
 
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("name", CODE_OF_0_1)
+def test_a_students_copy_of_a_0_1_lesson_still_runs_and_writes_nothing(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    scenes = [scene for _, lab in widgets_of(CODE_OF_0_1[name]) for scene in Browser(lab).scenes]
+    assert scenes
+    assert [scene["problem"] for scene in scenes if "problem" in scene] == []
+    assert list(tmp_path.iterdir()) == []
+
+
+@every_lesson
 def test_a_lesson_is_complete_and_fully_checked_by_nbval(path):
     notebook = nbformat.read(path, as_version=4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
-    assert all(len(cell.source.splitlines()) <= 4 and not cell.metadata for cell in code)
+    shown = [cell.source.replace("\n\n", "\n") for cell in code if not is_folded(cell)]
+    assert all(len(source.splitlines()) <= 4 for source in shown)
     assert "widgets" not in notebook.metadata
     whole = path.read_text("utf-8")
     assert WIDGET not in whole
     assert "NBVAL" not in whole
-    steps = re.findall(r"\*\*(Predict|Try it|Explain|Check)\.", whole)
-    assert steps[:4] == ["Predict", "Try it", "Explain", "Check"]
-    for part in ("misconception", "fw.Challenge(", "<details>", "White", "Robinson"):
+    assert whole.count("fw.Worksheet(") == 1
+    for part in ("claim to test", "fw.Prediction(", "fw.Challenge(", "<details>", "Robinson"):
         assert part in whole
     for link in re.findall(r"\]\((\S+\.ipynb)\)", whole):
         assert (path.parent / link).exists()
+
+
+def is_folded(cell):
+    return cell.metadata.get("jupyter", {}).get("source_hidden", False)
+
+
+@every_lesson
+def test_a_predictions_cell_is_folded_and_its_saved_output_has_no_score(path):
+    for cell in nbformat.read(path, as_version=4).cells:
+        if cell.cell_type == "code" and "fw.Prediction(" in cell.source:
+            # JupyterLab shows a folded cell's first line.
+            assert is_folded(cell) and cell.source.startswith("# ")
+            (output,) = cell.outputs
+            shows_score = re.search(r"[RE]² −?\d", output.data["text/plain"])
+            assert not shows_score or "hide=()" in cell.source
+
+
+@every_lesson
+def test_the_controls_that_a_lesson_names_are_in_its_labs(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    labels = {"More", "Reset", "Undo"}
+    for _, lab in opened_labs(CODE[path.stem]):
+        labels |= Browser(lab).inputs().keys()
+    prose = " ".join(cell.source for cell in nbformat.read(path, as_version=4).cells)
+    named = re.findall(r"\b(?:[Ss]et|[Pp]ress|[Tt]ick|[Uu]ntick|[Oo]pen) \*\*(.+?)\*\*", prose)
+    # "Best fit" is withheld until its challenge is solved.
+    assert set(named) - labels <= {"Best fit"}
 
 
 @pytest.mark.parametrize(
