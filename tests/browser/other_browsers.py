@@ -71,34 +71,48 @@ def go_live(driver):
     assert driver.find_element("css selector", ".page-status").text == ""
 
 
-def use_a_control(driver):
-    """Drag the first handle, or where there is none choose a row, and see the lab answer."""
-    handle = driver.execute_script(VISIBLE, ".fw [role=slider], .fw input[type=range]")
-    control = handle or driver.execute_script(VISIBLE, ".fw tbody tr:last-child button, .fw select")
-    driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", control)
+def shown(driver, selector):
+    found = driver.execute_script(VISIBLE, selector)
+    if found:
+        driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", found)
+    return found
+
+
+def answered(driver, control, gesture):
+    """Makes the gesture, and waits for Python to change what the control's lab says."""
     lab = driver.execute_script("return arguments[0].closest('[data-cell]')", control)
     before = lab.get_property("textContent")
-    if handle:
-        moves = webdriver.ActionChains(driver, duration=50).click_and_hold(handle)
-        moves.move_by_offset(15, -15).move_by_offset(15, -15).release().perform()
-    elif control.tag_name == "select":
-        control.send_keys(webdriver.Keys.ARROW_DOWN)
-    else:
-        control.click()
-    WebDriverWait(driver, 30).until(lambda _: lab.get_property("textContent") != before)
+    gesture()
+    WebDriverWait(driver, 30).until(
+        lambda _: (
+            lab.get_property("textContent") != before
+            and not driver.execute_script(VISIBLE, ".fw[data-waiting]")
+        )
+    )
+
+
+def drag_a_handle(driver):
+    """A lesson may show none until its first predictions, with choices, are committed."""
+    while not (handle := shown(driver, ".fw [role=slider], .fw input[type=range]:enabled")):
+        shown(driver, ".fw input[type=radio]").click()
+        commit = driver.find_element("xpath", "//*[@data-cell]//button[.='Commit']")
+        answered(driver, commit, commit.click)
+    moves = webdriver.ActionChains(driver, duration=50).click_and_hold(handle)
+    moves.move_by_offset(15, -15).move_by_offset(15, -15).release()
+    answered(driver, handle, moves.perform)
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_lesson(driver, site, lesson):
     driver.get(f"{site[1]}/{lesson.stem}.html")
     go_live(driver)
-    use_a_control(driver)
+    drag_a_handle(driver)
 
 
 def test_one_file(driver, site):
     driver.get(f"{site[1]}/one.html")
     go_live(driver)
-    use_a_control(driver)
+    drag_a_handle(driver)
 
 
 @pytest.mark.parametrize("from_disk", [True, False], ids=["from disk", "under Canvas's policy"])
@@ -107,5 +121,5 @@ def test_the_printed_frame(driver, site, from_disk):
         driver.get(f"{site[0].as_uri() if from_disk else address}/host.html")
         driver.switch_to.frame(0)
         go_live(driver)
-        use_a_control(driver)
+        drag_a_handle(driver)
         assert driver.execute_script("return innerHeight - document.body.offsetHeight") in (0, 1)
