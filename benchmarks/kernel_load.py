@@ -18,7 +18,7 @@ from tests.browser.jupyter import Notebook, slider
 
 CPU = "__import__('time').process_time()"
 HEAVY = {
-    "A truth that takes 40 ms": """
+    "A truth that takes 40 ms a call": """
 import time
 def slow(x):
     end = time.perf_counter() + 0.04

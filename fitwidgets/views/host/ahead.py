@@ -15,6 +15,7 @@ REACH = 18
 SECONDS_A_SIDE = 0.25
 BATCH_SECONDS = 0.006
 PAUSE_SECONDS = 0.002
+SLOW_FRAME_SECONDS = 0.016
 MOST_BYTES = 4_000_000
 
 
@@ -48,7 +49,10 @@ class LookAhead:
         if self._hand is not None and stop != self._hand:
             self._heading = 1 if stop > self._hand else -1
         self._hand, self._seconds_a_frame = stop, seconds_a_frame or self._seconds_a_frame
-        self._schedule(PAUSE_SECONDS)
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+        self._schedule()
 
     def cancel(self) -> None:
         self._undrawn.clear()
@@ -65,8 +69,10 @@ class LookAhead:
             return None
         return nearest
 
-    def _schedule(self, pause: float) -> None:
-        if self._timer is None and self._next_stop() is not None:
+    def _schedule(self) -> None:
+        if self._next_stop() is not None:
+            # A slow frame waits about as long as it takes, so that a hand or a cell goes first.
+            pause = max(PAUSE_SECONDS, self._seconds_a_frame - SLOW_FRAME_SECONDS)
             # A host with no event loop has no idle moments, and answers each move as it comes.
             with contextlib.suppress(RuntimeError):
                 self._timer = asyncio.get_running_loop().call_later(pause, self._batch)
@@ -85,4 +91,4 @@ class LookAhead:
                 break
         if frames:
             self._send(frames)
-        self._schedule(PAUSE_SECONDS)
+        self._schedule()
