@@ -122,6 +122,8 @@ def test_a_brush_over_no_points_says_so_and_is_put_back():
     brush(figure, (2.2, 2.8))
     assert "No point is left" in browser.stage["error"]
     assert figure.figure.interaction.selected.tolist() == [1, 4]
+    brush(figure, (2.5, 99))
+    assert figure.live.value.window == (2.5, 5)
     brush(figure, None)
     assert figure.live.value == SMALL
 

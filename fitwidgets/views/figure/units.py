@@ -51,6 +51,13 @@ def span(fit: Regression, positions: tuple[float, float]) -> Axis:
     return Axis(*as_numbers(fit.x_at(np.array(positions)), has_dates(fit)).tolist())
 
 
+def extent(fit: Regression) -> Axis:
+    if fit.transform[0]:
+        # Going there and back through a logarithm would change the last digits.
+        return Axis(float(fit.x.min()), float(fit.x.max()))
+    return span(fit, fit.extent)
+
+
 def window(fit: Regression) -> Axis | None:
     return Axis(*as_numbers(fit.window, has_dates(fit)).tolist()) if fit.window else None
 

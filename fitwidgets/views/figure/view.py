@@ -57,7 +57,9 @@ class FigureView(View):
         return editing.is_editable(value) and not only_cut and state.allows("y")
 
     def dragging(self, state: State) -> str:
-        """The mode in force."""
+        """The mode in force, which is none while the lab is locked."""
+        if state.locked:
+            return ""
         mode = self.mode or ("points" if self.can_edit(state) else "range")
         return "points" if mode == "range" and not state.allows("window") else mode
 
@@ -66,7 +68,7 @@ class FigureView(View):
 
     def follow(self, state: State, held: bool) -> Self:
         fit, by_hand = fit_of(state.value), editing.is_editable(state.value)
-        extent, heights = units.span(fit, fit.extent), Axis(float(fit.y.min()), float(fit.y.max()))
+        extent, heights = units.extent(fit), Axis(float(fit.y.min()), float(fit.y.max()))
         subject = (fit.names, units.has_dates(fit), None if by_hand else extent)
         old = self.whole if self.whole and self.whole.subject == subject else None
         room, fill = (0.15, 0.2) if by_hand else (0.04, 0.4)
@@ -149,7 +151,7 @@ class FigureView(View):
             "Not all are drawn." if len(fit.y) > DRAW_ALL_UP_TO else "",
             f"{int(fit.held_back.sum()):,} are held back{held_back}." if fit.holdout else "",
             "" if fit.spectrum.constant else fit.spectrum.note,
-            advice[self.dragging(state)],
+            advice.get(self.dragging(state), ""),
         )
 
     def _fields(self, state: State) -> list[Field]:
@@ -161,7 +163,7 @@ class FigureView(View):
         }
         inputs = []
         if state.allows("window"):
-            ends = units.window(fit) or units.span(fit, fit.extent)
+            ends = units.window(fit) or units.extent(fit)
             for end, label in enumerate(("From", "To")):
                 content = units.written(ends[end], dates) if dates else ends[end]
                 inputs.append(fields.box("type_end", label, content, end=end))
@@ -231,6 +233,9 @@ class FigureView(View):
             )
             for new in (low, high)
         ]
+        first, last = units.extent(fit)
+        if not units.has_dates(fit) and ends[0] < last and ends[1] > first:
+            ends = [max(ends[0], first), min(ends[1], last)]
         return Change(fit.replace(window=tuple(units.as_x(ends, units.has_dates(fit)))))
 
     def on_type_end(self, state: State, end: int, value: str) -> Change:
