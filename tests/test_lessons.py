@@ -1,3 +1,5 @@
+import base64
+import io
 import os
 import re
 import shutil
@@ -6,6 +8,7 @@ import sys
 from pathlib import Path
 
 import nbformat
+import openpyxl
 import pytest
 
 import fitwidgets as fw
@@ -72,6 +75,20 @@ def test_the_controls_that_a_lesson_names_are_in_its_labs(path, tmp_path, monkey
     named = re.findall(r"\b(?:[Ss]et|[Pp]ress|[Tt]ick|[Uu]ntick|[Oo]pen) \*\*(.+?)\*\*", prose)
     # "Best fit" is withheld until its challenge is solved.
     assert set(named) - labels <= {"Best fit"}
+
+
+def test_lesson_8_starts_with_a_students_workbook_and_keeps_none_of_its_rows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    workbook, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in [("hours", "mark"), (1, 77712), (2, 77715), (3, None), (4, 77716), (6, 77721)]:
+        workbook.active.append(row)
+    workbook.save(saved)
+    _sheet, lab, figure, *_ = (widget for _, widget in widgets_of(CODE["08-your-own-data"]))
+    content = base64.b64encode(saved.getvalue()).decode()
+    assert not Browser(lab).press("Open a CSV or xlsx file", name="my.xlsx", content=content)
+    assert (Browser(lab).headline, Browser(figure).headline) == ("0.930", "0.930")
+    (work,) = tmp_path.iterdir()
+    assert "7771" not in work.read_text("utf-8")
 
 
 @pytest.mark.parametrize(

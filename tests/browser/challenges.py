@@ -18,6 +18,13 @@ KEYS = {
     "big gap, small score": [("Divider between Desktop and Mobile", "End")],
     "find the decoy": [("campaign,", "Enter")],
     "find the paradox": [("y", "b i l l _ d")],
+    "best pair": [("flipper_length_mm", "Space"), ("species", "Space"), ("sex", "Space")],
+    "something from nothing": [
+        ("flipper_length_mm", "Space"),
+        ("Add a junk column", "Enter " * 20),
+    ],
+    "match the best curve": [("My curve, midpoint", "Enter 6 Tab 0 . 9 Enter")],
+    "right but too sure": [("My curve, midpoint", "Enter 6 Tab 5 Enter")],
 }
 _FOCUS_IS = """([lab, name]) => {
   const input = document.activeElement;

@@ -50,7 +50,7 @@ def faults(notebook, state, half=False):
                 troubles.append(f"too tall: {lab}")
             if half and lab["picture"] and lab["picture"] < lab["height"] / 2:
                 troubles.append(f"small picture: {lab}")
-        found += [f"{state}, {side}: {trouble}" for trouble in troubles]
+        found += [f"{state}, {side}: {trouble}" for trouble in dict.fromkeys(troubles)]
     return found
 
 
@@ -86,4 +86,4 @@ def test_a_lesson_is_done_with_keys_and_its_labs_fit_in_every_state(projector, j
         lab.locator(numbers).first.press("Enter")
         expect(lab.locator(".fw-error")).to_contain_text("number")
     found += faults(projector, "an error showing")
-    assert found == []
+    assert not found, "\n".join(found)

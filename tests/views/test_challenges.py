@@ -62,6 +62,12 @@ def is_paradox(fit, _):
     return whole**2 > 0.2 and signs == {-np.sign(whole)}
 
 
+def mcfadden(logit, midpoint, steepness):
+    yes, log_odds = logit.outcome, steepness * (logit.positions - midpoint)
+    loss = np.logaddexp(0, np.where(yes, -log_odds, log_odds)).sum()
+    return 1 + loss / np.log(np.where(yes, yes.mean(), 1 - yes.mean())).sum()
+
+
 class Task(NamedTuple):
     """`controls` start the labels of the inputs that it is about. `deserved` is a second judge."""
 
@@ -71,6 +77,7 @@ class Task(NamedTuple):
 
 
 SIMULATION = ("x from", "x to", "Noise σ", "Degree", "True function")
+CURVE = ("My curve,", "Midpoint", "Steepness")
 TASKS = {
     "match the best line": Task(
         ("My line,", "Left end", "Right end"),
@@ -104,6 +111,26 @@ TASKS = {
     "find the paradox": Task(
         ("x", "y"), {"x": "flipper_length_mm", "y": "bill_depth_mm"}, is_paradox
     ),
+    "best pair": Task(
+        ("species", "sex"),
+        {"flipper_length_mm": False, "species": True, "sex": True},
+        lambda many, _: (set(many.use), many.junk) == ({"species", "sex"}, 0),
+    ),
+    "something from nothing": Task(
+        ("Add a junk", "Junk columns"),
+        {"flipper_length_mm": False, "Junk columns": "20"},
+        lambda many, first: not many.use and r2(first.y, many.fitted) > 0.6,
+    ),
+    "match the best curve": Task(
+        CURVE,
+        {"Midpoint": "6", "Steepness": "0.9"},
+        lambda logit, first: mcfadden(first, *logit.my_curve) > first.spectrum.r2 - 0.01,
+    ),
+    "right but too sure": Task(
+        CURVE,
+        {"Midpoint": "6", "Steepness": "5"},
+        lambda logit, first: logit.my_curve[1] > 1 and mcfadden(first, *logit.my_curve) < 0,
+    ),
 }
 SOLUTIONS_OF_0_1 = {"match the best line": {"Left end": "50", "Right end": "81"}}
 SET = [
@@ -136,7 +163,7 @@ class Student(Browser):
         return self.task["status"] == "✓ Solved."
 
     def do(self, steps):
-        """Text is typed or chosen, a whole number is a stop to drag to, and None is a press."""
+        """A whole number is a stop to drag to, None is a press, and the rest is entered."""
         for label, entry in steps.items():
             if type(entry) is int:
                 assert not self.drag(label, entry)
@@ -227,7 +254,12 @@ def test_rounding_to_whole_users_does_not_spoil_the_big_gap():
 
 
 @pytest.mark.parametrize(
-    ("name", "reveal"), [("match the best line", "Best fit"), ("most likely rate", "Show the best")]
+    ("name", "reveal"),
+    [
+        ("match the best line", "Best fit"),
+        ("most likely rate", "Show the best"),
+        ("match the best curve", "Best fit"),
+    ],
 )
 def test_the_answer_cannot_be_revealed_and_copied(name, reveal):
     (cells,) = [cells for cells in CODE.values() if any(f'"{name}"' in code for code in cells)]
