@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import fitwidgets as fw
-from fitwidgets.funnel.draft import FunnelDraft
+from fitwidgets.funnel import draft
 
 
 def funnel(*counts, **more):
@@ -137,9 +137,12 @@ def test_bad_groups_are_refused(bad):
 @given(groups, st.lists(st.floats(0, 1), max_size=30))
 def test_a_long_drag_that_ends_where_it_began_changes_nothing(hold, counts, path):
     start = funnel(*counts)
-    draft = FunnelDraft(start)
+    moved, rates = start, None
     for share in [*path, start.shares[0]]:
-        moved = draft.move_divider(0, share, hold)
+        rates = draft.exact_rates(moved, rates)
+        moved = draft.move_divider(
+            start if hold else moved, start.rates if hold else rates, 0, share, hold
+        )
         assert moved.total_users == start.total_users
         if hold:
             assert moved.total_converted == start.total_converted
@@ -147,7 +150,7 @@ def test_a_long_drag_that_ends_where_it_began_changes_nothing(hold, counts, path
             assert (abs(moved.converted - start.rates * moved.users) <= 0.5 + 1e-9).all()
     assert moved == start
     for rate in [*path, start.rates[1]]:
-        moved = draft.set_rate(1, rate, hold)
+        moved = draft.set_rate(start, 1, rate, hold)
         assert (moved.users == start.users).all()
         assert moved.total_converted == start.total_converted or not hold
     assert moved == start

@@ -65,6 +65,20 @@ def read(
     return Found(arrays, found.y_name, found.y, found.users)
 
 
+def reopened(old: Any, table: Any) -> Any:
+    """A model like `old` from the table of its `to_csv`: the predictors, then what is predicted."""
+    names, settings = list(table), {}
+    if hasattr(old, "users") and len(names) > 2 and names[-1] in ("users", "users (count)"):
+        settings["users"] = names.pop()
+    if len(names) < 2:
+        raise ValueError("A saved file has a column for each predictor, and then the outcome.")
+    *x, y = names
+    labelled = [name for name in x if name in old.x and old.x[name].dtype.kind == "U"]
+    if hasattr(old, "use") and x == list(old.x):
+        settings["use"] = old.use
+    return type(old).from_table(table, x, y, categorical=labelled, **settings)
+
+
 def _values(variable: Variable) -> NDArray[Any]:
     if variable.kind == "text":
         places = np.nan_to_num(variable.values, nan=-1).astype(np.intp)

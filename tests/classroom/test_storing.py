@@ -159,3 +159,34 @@ def test_a_lab_opens_the_csv_that_it_saved_in_its_order(make, value):
     assert upload(lab, "Open a saved CSV", "other.csv", "a,b,c,d\n1,2,3,4\n")
     Browser(lab).press("Undo")
     assert lab.live.value is lab.live.initial
+
+
+@pytest.mark.parametrize(
+    "lab",
+    [
+        lambda: fw.PredictorLab(
+            fw.MultipleRegression.from_table(
+                PENGUINS,
+                ["year", "species", "bill_depth_mm"],
+                "body_mass_g",
+                categorical="year",
+                use=["year"],
+            )
+        ),
+        fw.LogisticLab,
+        lambda: fw.LogisticLab(
+            fw.LogisticRegression.from_table(
+                fw.datasets.berkeley(), "department", "admitted", users="applicants"
+            )
+        ),
+    ],
+)
+def test_the_labs_of_several_predictors_and_of_the_s_curve_open_what_they_saved(lab):
+    browser = Browser(lab())
+    live, before = browser.widget.live, browser.widget.live.value
+    browser.press("Rows as CSV")
+    assert (
+        upload(browser, "Open a saved CSV", "a.csv", browser.messages[0]["download"]["text"]) == ""
+    )
+    assert live.value is not before
+    assert live.value.spectrum.r2 == pytest.approx(before.spectrum.r2, abs=1e-12)

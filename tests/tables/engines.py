@@ -30,7 +30,7 @@ def as_table(engine, columns):
         frame = pytest.importorskip("polars").from_arrow(arrow)
         return frame.lazy() if engine == "polars-lazy" else frame
     if engine == "duckdb":
-        return pytest.importorskip("duckdb").connect().from_arrow(arrow)
+        return pytest.importorskip("duckdb").from_arrow(arrow)
     pd = pytest.importorskip("pandas")
     if engine == "pandas-arrow":
         return arrow.to_pandas(types_mapper=pd.ArrowDtype)

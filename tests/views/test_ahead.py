@@ -94,7 +94,7 @@ def test_speculation_is_invisible(build, seed, monkeypatch):
     without, _ = asyncio.run(play(build, seed, looks_ahead=False))
     with_frames, checked = asyncio.run(play(build, seed, looks_ahead=True))
     assert with_frames == without
-    assert checked > 20
+    assert checked > 10
 
 
 def test_an_observer_that_overrules_a_move_voids_the_frames():

@@ -31,9 +31,9 @@ def test_a_lab_is_one_widget_and_a_gesture_one_message():
     assert lab.model_id
     assert open_models() - before == {lab.model_id, lab.layout.model_id}
     browser, sent = Browser(lab), []
-    lab._send = lambda message, buffers=None: sent.append(message)
+    lab.observe(lambda change: sent.append(change.name))
     browser.move("Noise σ", 40)
-    assert [list(message["state"]) for message in sent] == [["screen"]]
+    assert sent == ["screen"]
 
 
 def test_a_view_goes_into_a_box_and_a_lab_takes_other_widgets():

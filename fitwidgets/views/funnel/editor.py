@@ -29,6 +29,8 @@ class EditorView(FunnelView):
     presets: bool = True
     parts: bool = False
     editable: bool = True
+    offers_hold: bool = remembered(False)
+    """Once the rate has been held, the tick box stays on show."""
     axis: Axis = remembered()
     rates: Floats = remembered()
     half_typed: HalfTyped | None = remembered()
@@ -41,6 +43,7 @@ class EditorView(FunnelView):
         alike = self.funnel is not None and self.funnel.names == funnel.names
         return self.replace(
             funnel=funnel,
+            offers_hold=self.offers_hold or self.hold_rate,
             axis=blocks.rate_axis(funnel, self.axis if alike else None, held),
             rates=draft.exact_rates(funnel, self.rates if alike else None),
             half_typed=self.half_typed if funnel is self.funnel else None,
@@ -91,7 +94,7 @@ class EditorView(FunnelView):
             return pasting.reading_fields(self.reading, self), []
         hold = fields.check("hold", "Hold the overall rate", self.hold_rate)
         more = [] if "fit" in state.sealed else self._editing(state)
-        return ([hold], more) if self.presets or self.hold_rate else ([], [*more, hold])
+        return ([hold], more) if self.offers_hold else ([], [*more, hold])
 
     def _editing(self, state: State) -> list[Field]:
         funnel = state.value

@@ -16,7 +16,6 @@ from fitwidgets.views.scene import Scene
 from fitwidgets.views.view import Download, State, View
 
 COPY, OPEN = "copy as python", "open saved csv"
-_OPENED_INTO = (Funnel, Regression, Simulation)
 
 
 def with_menu(scenes: list[Scene], views: Sequence[View], state: State) -> list[Scene]:
@@ -28,7 +27,7 @@ def with_menu(scenes: list[Scene], views: Sequence[View], state: State) -> list[
     entries = [fields.button(COPY, "Copy as Python")]
     saves_csv = any("saves" in scene for scene in scenes)
     # A challenge is about the teacher's data.
-    if saves_csv and isinstance(state.value, _OPENED_INTO) and state.free is None:
+    if saves_csv and state.free is None:
         entries.append(fields.file(OPEN, "Open a saved CSV"))
     last = drawn[-1]
     amended: Scene = {**scenes[last], "saves": [*scenes[last].get("saves", ()), *entries]}
@@ -52,7 +51,7 @@ def open_csv(group: ViewGroup, state: State, name: str, content: str) -> None:
     value: Any
     if isinstance(old, Funnel):
         value = Funnel(tables.read_saved_groups(data, **options), my_rate=old.my_rate)
-    else:
+    elif isinstance(old, Regression | Simulation):
         table = tables.read_table(data, **options)
         columns = list(table)
         if columns[2:] in (["group"], ["group (label)"]):
@@ -60,5 +59,9 @@ def open_csv(group: ViewGroup, state: State, name: str, content: str) -> None:
         else:
             x, y, names = tables.read_saved_points(data, **options)
             value = Regression(x, y, old.degree, names=names)
+    else:
+        from fitwidgets.regression import tabular
+
+        value = tabular.reopened(old, tables.read_table(data, **options))
     group.opened[str(name)] = value
     group.commit(value, notice=f"Opened {name}.")

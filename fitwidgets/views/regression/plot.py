@@ -82,10 +82,9 @@ class PlotView(View):
         residual = None
         if self.residual_plot:
             models = visible_models(fit, state.hidden)
-            most = float(np.abs(fit.residuals_of(models[0].name if models else "constant")).max())
-            residual = steady(
-                old and old.residual, -most, most, Axis.around(-most, most, 0.08), held
-            )
+            misses = fit.residuals_of(models[0].name if models else "constant")
+            low, high = min(float(misses.min()), 0), max(float(misses.max()), 0)
+            residual = steady(old and old.residual, low, high, Axis.around(low, high, 0.08), held)
         return self.replace(axes=Axes(subject, across, up, residual))
 
     def draw(self, state: State) -> Scene:

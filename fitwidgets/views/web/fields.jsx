@@ -18,9 +18,7 @@ const LARGEST_FILE = 7_000_000;
  */
 export function sendFile(file, send, refuse) {
   if (file.size > LARGEST_FILE) {
-    return refuse(
-      `${file.name} is over 7 MB, the most that can be opened here.`,
-    );
+    return refuse(`${file.name} is over 7 MB, the most that can be opened here.`);
   }
   const reader = new FileReader();
   reader.onload = () =>
@@ -45,15 +43,12 @@ function Box({ field, label }) {
     draft.current = undefined;
     if (value !== undefined) act(field.action, { value });
   };
-  const value =
-    draft.current ?? link.unshown(target(field.action))?.value ?? field.value;
+  const value = draft.current ?? link.unshown(target(field.action))?.value ?? field.value;
   return (
     <input
       type="text"
       class={field.words ? undefined : "fw-number"}
-      style={
-        field.words ? undefined : { "--fw-digits": String(field.value).length }
-      }
+      style={field.words ? undefined : { "--fw-digits": String(field.value).length }}
       autocomplete="off"
       spellcheck={false}
       aria-label={label}
@@ -63,8 +58,7 @@ function Box({ field, label }) {
       onKeyDown={(event) => {
         if (event.key === "Enter") commit();
         // Half-typed text is the box's own to undo.
-        else if (draft.current !== undefined && event.key === "z")
-          event.stopPropagation();
+        else if (draft.current !== undefined && event.key === "z") event.stopPropagation();
       }}
     />
   );
@@ -80,9 +74,7 @@ function Button({ field }) {
       type="button"
       aria-label={remark && label}
       aria-disabled={!enabled || undefined}
-      onClick={(event) =>
-        enabled && (repeats || event.detail < 2) && act(field.action)
-      }
+      onClick={(event) => enabled && (repeats || event.detail < 2) && act(field.action)}
     >
       {remark ?? label}
     </button>
@@ -98,9 +90,7 @@ function Check({ field, bare }) {
         type="checkbox"
         aria-label={field.label}
         checked={link.unshown(target(field.action))?.value ?? field.value}
-        onChange={(event) =>
-          act(field.action, { value: event.currentTarget.checked })
-        }
+        onChange={(event) => act(field.action, { value: event.currentTarget.checked })}
       />
       {!bare && field.label}
     </label>
@@ -176,10 +166,7 @@ function Area({ field }) {
         value={value}
         onInput={(event) => setValue(event.currentTarget.value)}
       />
-      <button
-        type="button"
-        onClick={(event) => event.detail < 2 && act(field.action, { value })}
-      >
+      <button type="button" onClick={(event) => event.detail < 2 && act(field.action, { value })}>
         {field.remark}
       </button>
     </details>
@@ -192,29 +179,15 @@ function FileButton({ field }) {
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   const onChange = (/** @type {any} */ { currentTarget: chooser }) => {
     if (chooser.files[0])
-      sendFile(
-        chooser.files[0],
-        (entered) => act(field.action, entered),
-        refuse,
-      );
+      sendFile(chooser.files[0], (entered) => act(field.action, entered), refuse);
     chooser.value = "";
   };
   return (
     <>
-      <button
-        type="button"
-        class="fw-chooser"
-        onClick={() => input.current?.click()}
-      >
+      <button type="button" class="fw-chooser" onClick={() => input.current?.click()}>
         {field.label}
       </button>
-      <input
-        ref={input}
-        type="file"
-        hidden
-        aria-label={field.label}
-        onChange={onChange}
-      />
+      <input ref={input} type="file" hidden aria-label={field.label} onChange={onChange} />
     </>
   );
 }
@@ -238,11 +211,7 @@ function Grid({ field }) {
     <div class="fw-grid-field">
       <table aria-label={field.label} onPaste={onPaste}>
         <thead>
-          <tr>
-            {field.headings?.map((words) =>
-              words ? <th scope="col">{words}</th> : <td />,
-            )}
-          </tr>
+          <tr>{field.headings?.map((words) => (words ? <th scope="col">{words}</th> : <td />))}</tr>
         </thead>
         <tbody>
           {field.rows?.map((row) => (
@@ -265,11 +234,7 @@ function Note({ field: { label, pressing } }) {
   const note = useRef(/** @type {any} */ (null));
   useLayoutEffect(() => {
     const list = pressing && note.current.closest(".fw-fields");
-    if (list)
-      list.scrollTop = Math.min(
-        list.scrollTop,
-        note.current.offsetTop - list.offsetTop,
-      );
+    if (list) list.scrollTop = Math.min(list.scrollTop, note.current.offsetTop - list.offsetTop);
   }, [label]);
   return (
     <p
@@ -299,9 +264,7 @@ const KINDS = {
     </label>
   ),
   slider: ({ field, typed }) => (
-    <Slider field={field}>
-      {typed && <Box field={field} label={`${field.label}, typed`} />}
-    </Slider>
+    <Slider field={field}>{typed && <Box field={field} label={`${field.label}, typed`} />}</Slider>
   ),
 };
 

@@ -184,10 +184,7 @@ export class Link {
   offer(target) {
     const key = keyOf(target);
     this.#handles.set(key, target);
-    const attend = (
-      /** @type {"hover" | "focus"} */ how,
-      /** @type {boolean} */ present,
-    ) => {
+    const attend = (/** @type {"hover" | "focus"} */ how, /** @type {boolean} */ present) => {
       if (present) this.#attention[how] = key;
       else if (this.#attention[how] === key) delete this.#attention[how];
       this.#aimAgain();
@@ -219,8 +216,7 @@ export class Link {
   }
 
   #aim() {
-    const key =
-      this.drag?.key ?? this.#attention.hover ?? this.#attention.focus;
+    const key = this.drag?.key ?? this.#attention.hover ?? this.#attention.focus;
     const target = this.#handles.get(key ?? "");
     if (!key || !target?.steps) return undefined;
     return { ...target, key, stop: this.entered(target)?.stop ?? target.stop };
@@ -229,8 +225,7 @@ export class Link {
   #aimAgain = () => {
     const aim = this.#aim();
     const epoch = aim && this.screen.stages[aim.stage].epoch;
-    if (aim?.key !== this.#aimed.key || epoch !== this.#aimed.epoch)
-      this.#send();
+    if (aim?.key !== this.#aimed.key || epoch !== this.#aimed.epoch) this.#send();
   };
 
   #send() {
@@ -242,11 +237,7 @@ export class Link {
     const last = this.pending.at(-1)?.n;
     if (last && last !== this.#inFlight.at(-1)) this.#inFlight.push(last);
     if (last && !this.#timers.slow) {
-      this.#after(
-        "slow",
-        SLOW_AFTER_MS,
-        () => ((this.slow = true), this.paint()),
-      );
+      this.#after("slow", SLOW_AFTER_MS, () => ((this.slow = true), this.paint()));
     }
     this.model.send({
       client: this.client,
@@ -257,11 +248,7 @@ export class Link {
 
   #flushPending = () => {
     const last = this.pending.at(-1)?.n;
-    if (
-      last &&
-      last !== this.#inFlight.at(-1) &&
-      this.#inFlight.length < MOST_IN_FLIGHT
-    ) {
+    if (last && last !== this.#inFlight.at(-1) && this.#inFlight.length < MOST_IN_FLIGHT) {
       this.#send();
     }
   };
@@ -277,16 +264,10 @@ export class Link {
   /** Shows the frame for the last move, if there is one and nothing else may have voided it. */
   #showFrame() {
     const last = this.pending.findLast((each) => each.key);
-    if (!last?.drag || this.pending.some((each) => each.drag !== last.drag))
-      return false;
+    if (!last?.drag || this.pending.some((each) => each.drag !== last.drag)) return false;
     const { key, epoch, byStop } = this.#frames;
     const text = byStop[last.arguments.stop];
-    if (
-      !text ||
-      key !== last.key ||
-      epoch !== this.screen.stages[last.stage].epoch
-    )
-      return false;
+    if (!text || key !== last.key || epoch !== this.screen.stages[last.stage].epoch) return false;
     if (this.#preview?.n === last.n) return false;
     this.#preview = {
       n: last.n,
@@ -309,8 +290,7 @@ export class Link {
     const preview = this.#preview;
     if (
       preview &&
-      (preview.n <= ack ||
-        preview.epoch !== this.screen.stages[preview.stage].epoch)
+      (preview.n <= ack || preview.epoch !== this.screen.stages[preview.stage].epoch)
     ) {
       this.#preview = undefined;
     }

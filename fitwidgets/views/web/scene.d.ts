@@ -1,7 +1,6 @@
 // What Python sends to be painted. scene.py declares the same shapes, and explains them.
 
-export type Role =
-  "" | "data" | "constant" | "model" | "other" | "mine" | "true";
+export type Role = "" | "data" | "constant" | "model" | "other" | "mine" | "true";
 export type Ticks = [number, string][];
 
 export interface Action {
@@ -11,16 +10,7 @@ export interface Action {
 
 export interface Field {
   kind:
-    | "button"
-    | "check"
-    | "radios"
-    | "select"
-    | "box"
-    | "slider"
-    | "area"
-    | "file"
-    | "note"
-    | "grid";
+    "button" | "check" | "radios" | "select" | "box" | "slider" | "area" | "file" | "note" | "grid";
   label: string;
   action?: Action;
   value?: string | boolean | null;
@@ -38,16 +28,7 @@ export interface Field {
 }
 
 export interface Shape {
-  style:
-    | "dots"
-    | "stroke"
-    | "thin"
-    | "sticks"
-    | "squares"
-    | "tint"
-    | "wash"
-    | "band"
-    | "hatch";
+  style: "dots" | "stroke" | "thin" | "sticks" | "squares" | "tint" | "wash" | "band" | "hatch";
   points: string;
   role?: Role;
   variant?: number;

@@ -54,28 +54,20 @@ const Task = ({ task }) => (
 /** @param {{scene: Scene}} props */
 function Pictures({ scene: { pictures = [], summary = "" } }) {
   const isSmall = (/** @type {any} */ picture) => picture.small;
-  const endMargin = pictures.some(
-    (each) => each.kind === "chart" && each.ends.length,
-  );
+  const endMargin = pictures.some((each) => each.kind === "chart" && each.ends.length);
   const drawn = (/** @type {typeof pictures[0]} */ picture) =>
     picture.kind === "guest" ? (
       <Guest summary={summary} />
     ) : picture.kind === "rows" ? (
       <Rows picture={picture} summary={summary} />
     ) : (
-      <Chart
-        picture={picture}
-        summary={summary}
-        endMargin={endMargin && !picture.small}
-      />
+      <Chart picture={picture} summary={summary} endMargin={endMargin && !picture.small} />
     );
   const large = pictures.filter((each) => !isSmall(each));
   return (
     <div class="fw-view" style={{ flexGrow: 10 * (pictures[0].share ?? 1) }}>
       {large.map(drawn)}
-      {pictures.some(isSmall) && (
-        <div class="fw-strip">{pictures.filter(isSmall).map(drawn)}</div>
-      )}
+      {pictures.some(isSmall) && <div class="fw-strip">{pictures.filter(isSmall).map(drawn)}</div>}
     </div>
   );
 }
@@ -88,15 +80,12 @@ function Pictures({ scene: { pictures = [], summary = "" } }) {
 function useFrozenLayout(stage, held) {
   const heights = useRef(/** @type {[HTMLElement, number][]} */ ([]));
   useLayoutEffect(() => {
-    for (const [part, height] of heights.current)
-      part.style.height = held ? `${height}px` : "";
+    for (const [part, height] of heights.current) part.style.height = held ? `${height}px` : "";
   }, [held]);
   return () => {
     if (held) return;
     const parts =
-      stage.current?.querySelectorAll(
-        ".fw-tasks, .fw-under, .fw-bars, .fw-numbers",
-      ) ?? [];
+      stage.current?.querySelectorAll(".fw-tasks, .fw-under, .fw-bars, .fw-numbers") ?? [];
     heights.current = [...parts].map((/** @type {any} */ part) => [
       part,
       parseFloat(getComputedStyle(part).height),
@@ -111,18 +100,14 @@ export function Stage({ link, index }) {
   const stage = useRef(/** @type {HTMLElement | null} */ (null));
   const news = useRef(null);
   const { presenting, toggle, scale } = usePresenting(frame, width, height);
-  const [more, setMore] = useState(
-    /** @type {{focus?: string} | undefined} */ (undefined),
-  );
+  const [more, setMore] = useState(/** @type {{focus?: string} | undefined} */ (undefined));
   const [refusal, setRefusal] = useState("");
   const measureLayout = useFrozenLayout(stage, link.drag?.stage === index);
 
   const typeInto = (/** @type {string} */ focus) => setMore({ focus });
   useLayoutEffect(() => {
     const boxes = [...(stage.current?.querySelectorAll("input") ?? [])];
-    const box = boxes.find(
-      (each) => each.getAttribute("aria-label") === more?.focus,
-    );
+    const box = boxes.find((each) => each.getAttribute("aria-label") === more?.focus);
     box?.focus();
     box?.select();
   }, [more]);
@@ -146,21 +131,15 @@ export function Stage({ link, index }) {
   const pictured = scenes.filter((scene) => scene.pictures?.length);
   const withBar = scenes.find((scene) => scene.bar);
   const lead = withBar ?? scenes.find((scene) => scene.headline);
-  const summary =
-    (lead ?? scenes.findLast((scene) => scene.summary))?.summary ?? "";
+  const summary = (lead ?? scenes.findLast((scene) => scene.summary))?.summary ?? "";
   const spoken = useRef(summary);
   useEffect(() => {
-    if (summary !== spoken.current)
-      announce(news.current, summary, Boolean(withBar));
+    if (summary !== spoken.current) announce(news.current, summary, Boolean(withBar));
     spoken.current = summary;
   }, [summary]);
 
   const files = scenes.flatMap((scene, view) =>
-    [
-      ...(scene.fields ?? []),
-      ...(scene.task?.fields ?? []),
-      ...(scene.saves ?? []),
-    ]
+    [...(scene.fields ?? []), ...(scene.task?.fields ?? []), ...(scene.saves ?? [])]
       .filter(({ kind }) => kind === "file")
       .map(({ action }) => ({
         do: "",
@@ -175,42 +154,27 @@ export function Stage({ link, index }) {
     event.preventDefault();
     event.stopPropagation();
     const [file] = event.dataTransfer.files;
-    if (event.type === "drop")
-      sendFile(file, (entered) => link.act(files[0], entered), setRefusal);
+    if (event.type === "drop") sendFile(file, (entered) => link.act(files[0], entered), setRefusal);
   };
 
   const omitted = scenes.find((scene) => scene.omitted)?.omitted;
-  const caption = [...scenes.map((scene) => scene.caption), omitted]
-    .filter(Boolean)
-    .join(" ");
+  const caption = [...scenes.map((scene) => scene.caption), omitted].filter(Boolean).join(" ");
   const hasPicture = pictured.length > 0;
   const shown = more ? [...all("fields"), ...all("more")] : all("fields");
   const crowded =
     shown.some(({ kind }) => kind === "grid") ||
     (more && shown.length > 6 && width / scale > ROOMY);
-  const hasMore =
-    all("more").length > 0 ||
-    all("fields").some(({ kind }) => kind === "slider");
+  const hasMore = all("more").length > 0 || all("fields").some(({ kind }) => kind === "slider");
   const changeable =
-    all("fields").length > 0 ||
-    (hasPicture && (hasMore || pictured.some(hasHandles)));
-  const tallest = Math.max(
-    0,
-    ...pictured.map((scene) => scene.height ?? PICTURE_HEIGHT),
-  );
+    all("fields").length > 0 || (hasPicture && (hasMore || pictured.some(hasHandles)));
+  const tallest = Math.max(0, ...pictured.map((scene) => scene.height ?? PICTURE_HEIGHT));
   const pictureHeight = tallest * Math.ceil(pictured.length / 2);
-  const layout = !hasPicture
-    ? "fw-plain"
-    : width / scale < NARROW
-      ? "fw-narrow"
-      : "fw-wide";
+  const layout = !hasPicture ? "fw-plain" : width / scale < NARROW ? "fw-narrow" : "fw-wide";
   const problems = [...scenes.map((scene) => scene.problem)].filter(Boolean);
   const alert =
     refusal ||
     error ||
-    (link.slow && link.pending.some((sent) => sent.stage === index)
-      ? WAITING
-      : "");
+    (link.slow && link.pending.some((sent) => sent.stage === index) ? WAITING : "");
   const size = presenting
     ? {
         width: `${width / scale}px`,
@@ -244,17 +208,10 @@ export function Stage({ link, index }) {
       >
         <div class="fw-top">
           <div class="fw-main">
-            <div class="fw-tasks">
-              {each(({ task }) => task && <Task task={task} />)}
-            </div>
+            <div class="fw-tasks">{each(({ task }) => task && <Task task={task} />)}</div>
             <div class="fw-pictures" data-count={pictured.length}>
-              {each((scene) =>
-                scene.pictures?.length ? <Pictures scene={scene} /> : undefined,
-              )}
-              <p
-                class={alert ? "fw-message fw-error" : "fw-message"}
-                role="alert"
-              >
+              {each((scene) => (scene.pictures?.length ? <Pictures scene={scene} /> : undefined))}
+              <p class={alert ? "fw-message fw-error" : "fw-message"} role="alert">
                 {alert || notice || null}
               </p>
             </div>
@@ -262,9 +219,7 @@ export function Stage({ link, index }) {
               {problems.map((problem) => (
                 <p class="fw-error">{problem}</p>
               ))}
-              {each(({ formulas }) =>
-                formulas?.map((pieces) => <Formula pieces={pieces} />),
-              )}
+              {each(({ formulas }) => formulas?.map((pieces) => <Formula pieces={pieces} />))}
               <p class="fw-caption">{caption || null}</p>
             </div>
           </div>
@@ -294,9 +249,7 @@ export function Stage({ link, index }) {
               {lead?.headline && (
                 <p class={`fw-headline ${lookOf(lead.headline)}`}>
                   <span>{lead.headline.name}</span>
-                  <b style={{ "--fw-digits": lead.headline.value.length }}>
-                    {lead.headline.value}
-                  </b>
+                  <b style={{ "--fw-digits": lead.headline.value.length }}>{lead.headline.value}</b>
                 </p>
               )}
               <p class="fw-readouts">
@@ -311,14 +264,8 @@ export function Stage({ link, index }) {
               </p>
             </div>
             <div class="fw-fields">
-              {each(
-                ({ fields }) =>
-                  fields && <Inputs fields={fields} typed={Boolean(more)} />,
-              )}
-              {more &&
-                each(
-                  (scene) => scene.more && <Inputs fields={scene.more} typed />,
-                )}
+              {each(({ fields }) => fields && <Inputs fields={fields} typed={Boolean(more)} />)}
+              {more && each((scene) => scene.more && <Inputs fields={scene.more} typed />)}
             </div>
             {changeable && !fixed && (
               <div class="fw-history">
@@ -329,10 +276,7 @@ export function Stage({ link, index }) {
                 >
                   Undo
                 </button>
-                <button
-                  type="button"
-                  onClick={() => link.command(index, "reset")}
-                >
+                <button type="button" onClick={() => link.command(index, "reset")}>
                   Reset
                 </button>
               </div>
@@ -340,10 +284,7 @@ export function Stage({ link, index }) {
           </div>
         </div>
         <div class="fw-bars">
-          {each(
-            ({ bar, summary = "" }) =>
-              bar && <Bar bar={bar} summary={summary} />,
-          )}
+          {each(({ bar, summary = "" }) => bar && <Bar bar={bar} summary={summary} />)}
         </div>
         <p ref={news} class="fw-unseen" role="status" />
       </section>
