@@ -18,6 +18,7 @@ NAMES = (
     "page_start",
     "ranking",
     "scaling",
+    "grading",
 )
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ def _keeper(name: str, folder: str | os.PathLike[str]) -> Keeper:
         student, made = _grading[0]
         made.setdefault(name, Keeper(name, stores.Store())).rename(student)
         return made[name]
-    storage, path = page_storage.current, Path(folder).resolve() / f"{name}.work.json"
+    storage, path = page_storage.current, stores.work_file(Path(folder).resolve(), name)
     place = (storage or path, name)
     if place not in keepers or keepers[place].was_deleted():
         store = stores.BrowserStore(storage, path.name) if storage else stores.FileStore(path)

@@ -261,6 +261,10 @@ def test_hand_in_needs_a_name_and_open_and_start_again_keep_what_they_replace():
     assert "is work on 'exam'" in upload(kernel.sheet, "Open", "b.json", foreign)
     assert upload(kernel.sheet, "Open", "a.json", theirs.encode("utf-16")) == ""
     assert (kernel.sheet.student, kernel.match.solved) == ("Ann", True)
+    assert (browser["Your name or ID"]["value"], repr(kernel.sheet)) == (
+        "Ann",
+        "Worksheet(3 of 3 done)",
+    )
     assert kernel.points.live.value.degree == 1
     assert '"degree": 4' in Path("quiz.work.old1.json").read_text()
 
@@ -269,7 +273,7 @@ def test_hand_in_needs_a_name_and_open_and_start_again_keep_what_they_replace():
     browser.press("Clear every answer")
     assert (kernel.match.solved, kernel.guess.guess) == (False, None)
     assert Path("quiz.work.old2.json").read_text() == theirs
-    assert repr(restart().sheet) == "Worksheet(0 of 3 done)"
+    assert repr(kernel.sheet) == repr(restart().sheet) == "Worksheet(0 of 3 done)"
 
 
 def test_a_page_keeps_the_same_text_in_the_browser(monkeypatch, folder):

@@ -30,6 +30,19 @@ def read_start(path: Path) -> bytes:
         return file.read(MOST_BYTES + 1)
 
 
+def work_file(folder: Path, name: str) -> Path:
+    """NAME.work.json in `folder`, unless that is where a teacher writes for nbgrader.
+
+    nbgrader would give the teacher's own answers to the class, and copy them over each student's
+    before grading. It leaves checkpoints alone.
+    """
+    course = folder.parent.parent
+    marks = ("nbgrader_config.py", "gradebook.db", "release")
+    if folder.parent.name == "source" and any((course / each).exists() for each in marks):
+        folder /= ".ipynb_checkpoints"
+    return folder / f"{name}.work.json"
+
+
 class Store:
     """Keeps nothing, as while grading. A failure to keep something is an OSError."""
 
@@ -65,6 +78,7 @@ class FileStore(Store):
             return None
 
     def write(self, text: str, progress: tuple[int, int]) -> None:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(self._path, text.encode())
 
     def set_aside(self) -> str:
@@ -75,7 +89,8 @@ class FileStore(Store):
         return f"as {copy.name}"
 
     def problem(self) -> str:
-        return "" if os.access(self._path.parent, os.W_OK) else "this folder cannot be written to"
+        folder = next(filter(os.path.exists, self._path.parents), self._path.parent)
+        return "" if os.access(folder, os.W_OK) else "this folder cannot be written to"
 
 
 class BrowserStore(Store):

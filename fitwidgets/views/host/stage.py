@@ -106,8 +106,10 @@ class Stage:
         }
         if held:
             self._drag, self._moving_to = Drag(identity, start), after
+        # A worksheet's action changes its own value by way of its keeper.
+        value = after.value if held or change.value is not None else None
         try:
-            self._group.commit(after.value, after.shown, views, cause=identity, held=held)
+            self._group.commit(value, after.shown, views, cause=identity, held=held)
         finally:
             self._moving_to = None
         self._message = {"error": "", "notice": change.notice}
