@@ -186,7 +186,8 @@ def test_the_labs_of_several_predictors_and_of_the_s_curve_open_what_they_saved(
     live, before = browser.widget.live, browser.widget.live.value
     browser.press("Rows as CSV")
     assert (
-        upload(browser, "Open a saved CSV", "a.csv", browser.messages[0]["download"]["text"]) == ""
+        upload(browser.widget, "Open a saved CSV", "a.csv", browser.messages[0]["download"]["text"])
+        == ""
     )
     assert live.value is not before
     assert live.value.spectrum.r2 == pytest.approx(before.spectrum.r2, abs=1e-12)
