@@ -27,6 +27,7 @@ from tests.browser.jupyter import (
     slider,
 )
 from tests.browser.slow_link import slow_link
+from tests.browser.two_visitors import WORKSHEET, visit_in_turn
 
 
 def test_notebook_7(open_notebook):
@@ -42,6 +43,12 @@ def test_voila(browser, jupyter):
         page.goto(f"http://127.0.0.1:{jupyter.port}/voila/render/{name}?token={jupyter.token}")
         work_both_labs(page, page.locator(".fw").first)
         work_the_figure(page, page.locator(".fw").last)
+
+
+def test_voila_shows_no_visitor_anothers_work(browser, jupyter):
+    name = jupyter.write(PRELUDE + WORKSHEET)
+    address = f"http://127.0.0.1:{jupyter.port}/voila/render/{name}?token={jupyter.token}"
+    visit_in_turn(browser, address)
 
 
 def test_two_copies_a_reload_and_a_rerun(open_notebook):

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from tests.browser.both_labs import AT_FIRST, QUADRATIC, work_both_labs
 from tests.browser.jupyter import LOCAL, button, free_port, headline, only_loopback, slider
+from tests.browser.two_visitors import WORKSHEET, visit_in_turn
 
 NOTEBOOK = """
 import marimo
@@ -44,6 +45,19 @@ def _(get_fit):
     f"degree is {get_fit().degree}"
     return
 """
+HOMEWORK = f"""
+import marimo
+
+app = marimo.App()
+
+
+@app.cell
+def _():
+    import fitwidgets as fw
+
+    {WORKSHEET}
+    return
+"""
 SETTINGS = """
 [display]
 theme = "system"
@@ -53,17 +67,18 @@ auto_instantiate = true
 PAPER = {"light": "rgb(255, 255, 255)", "dark": "rgb(17, 17, 17)"}
 
 
-@pytest.fixture(params=["edit", "run"])
-def page(request, browser, programs, tmp_path):
-    (tmp_path / "lab.py").write_text(NOTEBOOK)
-    (tmp_path / ".marimo.toml").write_text(SETTINGS)
+@contextlib.contextmanager
+def marimo(mode, notebook, programs, folder):
+    """Yields the address of a marimo server on loopback."""
+    (folder / "lab.py").write_text(notebook)
+    (folder / ".marimo.toml").write_text(SETTINGS)
     port = free_port()
     address = f"http://127.0.0.1:{port}"
     options = ["--headless", "--no-token", "--host=127.0.0.1", f"--port={port}"]
-    own = {f"XDG_{kind}_HOME": str(tmp_path) for kind in ("CONFIG", "STATE", "CACHE")}
+    own = {f"XDG_{kind}_HOME": str(folder) for kind in ("CONFIG", "STATE", "CACHE")}
     server = subprocess.Popen(
-        [programs / "marimo", "-y", request.param, "lab.py", *options],
-        cwd=tmp_path,
+        [programs / "marimo", "-y", mode, "lab.py", *options],
+        cwd=folder,
         env={**os.environ, **own, "MARIMO_SERVER_SKIP_UPDATE_CHECK": "1"},
         stdin=subprocess.DEVNULL,
     )
@@ -72,19 +87,27 @@ def page(request, browser, programs, tmp_path):
             with contextlib.suppress(OSError), LOCAL.open(f"{address}/health"):
                 break
             time.sleep(0.1)
-        with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
-            only_loopback(context)
-            page = context.new_page()
-            page.mode, page.received = request.param, []
-            page.on(
-                "websocket",
-                lambda socket: socket.on("framereceived", lambda data: page.received.append(data)),
-            )
-            page.goto(address)
-            yield page
+        yield address
     finally:
         server.terminate()
         server.wait(30)
+
+
+@pytest.fixture(params=["edit", "run"])
+def page(request, browser, programs, tmp_path):
+    with (
+        marimo(request.param, NOTEBOOK, programs, tmp_path) as address,
+        browser.new_context(viewport={"width": 1280, "height": 900}) as context,
+    ):
+        only_loopback(context)
+        page = context.new_page()
+        page.mode, page.received = request.param, []
+        page.on(
+            "websocket",
+            lambda socket: socket.on("framereceived", lambda data: page.received.append(data)),
+        )
+        page.goto(address)
+        yield page
 
 
 def test_labs(page):
@@ -110,3 +133,8 @@ def test_labs(page):
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
         expect(labs).to_have_css("background-color", PAPER[scheme])
+
+
+def test_an_app_shows_no_visitor_anothers_work(browser, programs, tmp_path):
+    with marimo("run", HOMEWORK, programs, tmp_path) as address:
+        visit_in_turn(browser, address)
