@@ -50,7 +50,8 @@ class Student:
             timeout=PATIENCE_SECONDS,
             skip_utf8_validation=True,
         )
-        self.actions = self.bytes_received = self.frames_ahead = 0
+        self.actions = self.bytes_received = 0
+        self.got_frames_ahead = False
 
     def _send(self, kind: str, content: Message) -> str:
         header = {"msg_id": uuid.uuid4().hex, "msg_type": kind, "session": "s", "version": "5.3"}
@@ -72,7 +73,7 @@ class Student:
             if message["msg_type"] == "error":
                 raise RuntimeError("\n".join(content["traceback"]))
             if message["msg_type"] == "comm_msg":
-                self.frames_ahead += len(content["data"].get("content", {}).get("frames", ()))
+                self.got_frames_ahead |= "frames" in content["data"].get("content", ())
             if message["parent_header"].get("msg_id") == request:
                 if content.get("execution_state") == "idle":
                     return replies
@@ -102,7 +103,7 @@ class Student:
         return [each["headline"]["value"] for each in stage["scenes"] if "headline" in each][-1]
 
     def drag(self) -> None:
-        """To and fro. Every move is answered, where a browser would skip some on a busy hub."""
+        """Every move is sent, where a browser skips some, so this is the most it costs."""
         target = {"stage": 0, "view": 0, **self.slider["action"]}
         stop, seen = self.slider["stop"], set()
         for drag in range(1, DRAGS + 1):
@@ -113,8 +114,8 @@ class Student:
                 seen.add(self._gesture({**target, "arguments": arguments, "drag": drag}, aim))
                 time.sleep(max(0, due - time.monotonic()))
             self._gesture({"stage": 0, "do": "release", "drag": drag}, None)
-        if len(seen) < MOVES_A_DRAG / 2:
-            raise RuntimeError(f"R² did not follow the slider: {seen}")
+        if len(seen) < MOVES_A_DRAG / 2 or not self.got_frames_ahead:
+            raise RuntimeError(f"R² did not follow the slider, or no frame came ahead: {seen}")
 
 
 def _stage(update: Message) -> Message:
@@ -163,7 +164,6 @@ def measure(hub: Hub, students: Sequence[Student]) -> list[tuple[str, str]]:
         ("CPU for a second of dragging", f"{dragging:.2f} s"),
         ("CPU for a second at rest", f"{resting:.3f} s"),
         ("Sent in a second of dragging", f"{traffic:.1f} MB"),
-        ("Frames drawn ahead in it", f"{mean(s.frames_ahead for s in students) / seconds:.0f}"),
         ("Memory of the hub and proxy, in all", f"{sum(_megabytes(shared, 'pss')):.0f} MB"),
     ]
 
