@@ -22,6 +22,7 @@ _ON_REQUEST = {
     "bqplot",
     "chardet",
     "narwhals",
+    "tqdm",
     "python_calamine",
     "jupyterlab",
     "marimo",

@@ -24,8 +24,9 @@ WIDTHS = (320, 360, 420, 500, 600, 700, 800, 1000, 1200)
 
 _PICTURE_WIDTH = 900
 _TIMEOUT_MS = 60_000
+_BQPLOT_MS = 800  # it redraws on a timer
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
-# Views redraw a frame after their width changes, and bqplot some time after that.
+# Views redraw a frame after their width changes.
 _SETTLED_HEIGHT = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
   const height = () => Math.max(document.body.scrollHeight, document.body.offsetHeight);
@@ -85,9 +86,7 @@ class Camera:
         page.wait_for_selector("html:is([data-state=live], [data-state=failed])", state="attached")
         if page.locator("html[data-state=failed]").count():
             return Stills()  # such as a widget that loads its code from the network
-        if page.locator(".bqplot").count():
-            page.wait_for_timeout(700)
-        page.evaluate(_SETTLED_HEIGHT)
+        _height_at(page, _PICTURE_WIDTH)
         areas = page.locator("[data-cell]:has(> :not(pre)):visible").all()
         cells = {area.get_attribute("data-cell") or "": _still(area) for area in areas}
         return Stills(cells, _cover(page) if with_cover else None)
@@ -118,6 +117,8 @@ def _cover(page: Page) -> Still | None:
 
 def _height_at(page: Page, width: int) -> int:
     page.set_viewport_size({"width": width, "height": 800})
+    if page.locator(".bqplot").count():
+        page.wait_for_timeout(_BQPLOT_MS)
     return int(page.evaluate(_SETTLED_HEIGHT))
 
 

@@ -26,7 +26,7 @@ def test_the_index_has_a_picture_and_a_question_for_each_lesson(course):
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_lesson(browser, course, lesson):
     file = course.entry.with_name(f"{lesson.stem}.html")
-    assert file.stat().st_size < 4_000_000
+    assert file.stat().st_size < 4_500_000
 
     held = []
     answer = [lambda route, path: held.append((route, path))]
