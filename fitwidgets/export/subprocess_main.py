@@ -47,7 +47,7 @@ async def run(scratch: Path, cells: dict[str, str], muted: dict[str, list[str]])
             return {"failure": failure}
     code = "\n".join([*cells.values(), *(helper.decode("latin-1") for helper in helpers.values())])
     words = set(re.findall(r"\w+", code))
-    # By name too, since upload=True can take effect later, as from a callback or after a prediction.
+    # By name too, since upload=True can take effect later, as after a prediction.
     takes_files = "upload" in words or words >= {"FileUpload", "read_table"}
     takes_files |= bool(_TAKES_FILES.search(snapshot))
     load_later_needs(words, takes_files or bool(words & {"read_table", "csv", "tsv"}))
