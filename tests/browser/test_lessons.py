@@ -37,8 +37,8 @@ def projector(browser, jupyter):
     assert notebook.widget_errors() == []
 
 
-def faults(notebook, state, half=False):
-    """With the file browser closed, then open. `half` is the share that a picture must have."""
+def faults(notebook, state, share=0):
+    """With the file browser closed, then open. A picture must have `share` of its lab's height."""
     found, page = [], notebook.page
     for side in ("expandLeft", "collapseLeft"):
         page.evaluate(f"jupyterapp.shell.{side}()")
@@ -48,7 +48,7 @@ def faults(notebook, state, half=False):
         for lab in page.locator(LABS).evaluate_all(SIZES):
             if lab["height"] > ROOM:
                 troubles.append(f"too tall: {lab}")
-            if half and lab["picture"] and lab["picture"] < lab["height"] / 2:
+            if lab["picture"] and lab["picture"] < share * lab["height"]:
                 troubles.append(f"small picture: {lab}")
         found += [f"{state}, {side}: {trouble}" for trouble in dict.fromkeys(troubles)]
     return found
@@ -70,9 +70,9 @@ def test_a_lesson_is_done_with_keys_and_its_labs_fit_in_every_state(projector, j
     expect(page.locator("[data-kind=Worksheet]")).to_have_count(2, timeout=60_000)
     expect(page.locator(".fw-error:not(:empty), [data-mime-type$='stderr']")).to_have_count(0)
 
-    found = faults(projector, "at first", half=True)
+    found = faults(projector, "at first", share=1 / 2)
     commit_with_keys(page)
-    found += faults(projector, "explained")
+    found += faults(projector, "explained", share=1 / 3)
     solve_with_keys(page, lesson)
     found += faults(projector, "solved")
     expect(page.locator(".fw-done[data-kind=Worksheet]")).to_have_count(2)
