@@ -90,6 +90,21 @@ def test_parts_added_one_by_one_share_a_lab_whose_newest_value_wins():
     assert kernel.lab.live.value.my_line == (1, 2)
 
 
+def test_a_challenge_solved_before_its_cell_has_run_is_saved_when_it_runs():
+    kernel = run([*PARTS[:2], PARTS[3]])
+    kernel.lab.live.update(my_line=(1, 2))
+    restart(PARTS[:2]).lab.live.update(my_line=BEST_LINE)
+    restart([*PARTS[:2], PARTS[3]])
+    assert json.loads(WORK.read_text())["work"]["match"]["tasks"][0]["solution"]
+
+
+def test_a_lab_that_starts_out_solved_writes_nothing():
+    sheet = fw.Worksheet("quiz")
+    sheet.add("easy", fw.Challenge(fw.presets.FEW_POINTS, "Be", lambda fit: True))
+    assert sheet.results == {"easy": 1}
+    assert not WORK.exists()
+
+
 def test_a_reworded_prediction_under_the_same_key_leaves_no_stale_lock():
     kernel = run(PARTS)
     stale = kernel.guess

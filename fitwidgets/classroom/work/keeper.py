@@ -90,9 +90,9 @@ class Keeper:
                     self._watched.add(part.group)
                     part.group.watch(self._follow)
             # A guess or a solution from before the view was added is work too.
-            if any(map(is_answered, self._on_screen[key]["tasks"])) and key not in self.records:
-                self.records[key] = self._on_screen[key]
-            self._publish()
+            if _answered(self._on_screen[key]) > _answered(self.records.get(key, {})):
+                self._replace(key, self._on_screen[key])
+            self.sync()
 
     def rename(self, student: str) -> None:
         with CHANGING:
@@ -218,16 +218,19 @@ class Keeper:
                 continue
             record, problems = entry.record(self.records.get(key))
             if record != self._on_screen[key]:
-                self._must_set_aside |= key in self._unrestored
-                self._unrestored.discard(key)
-                self.records[key] = self._on_screen[key] = record
-                entry.awaits_file = False
+                self._replace(key, record)
             if key not in self._unrestored:
                 self._problems[key] = problems
             if problems:
                 entry.parts[0].group.notice = " ".join(problems)
         if moved:
             self.sync()
+
+    def _replace(self, key: str, record: Record) -> None:
+        self._must_set_aside |= key in self._unrestored
+        self._unrestored.discard(key)
+        self.records[key] = self._on_screen[key] = record
+        self.entries[key].awaits_file = False
 
     def _tasks(self) -> tuple[tuple[str, bool], ...]:
         tasks = [(key, task.done) for key, entry in self.entries.items() for task in entry.tasks]
@@ -244,6 +247,12 @@ class Keeper:
 def salvage_report(damaged: Document) -> str:
     keys = ", ".join(f"“{document.tidy(key)}”" for key in list(damaged.work)[:30])
     return f"Only {keys} could be read." if keys else "None of it could be read."
+
+
+def _answered(record: Record) -> int:
+    """How many tasks the student has answered. A lab may start out solved."""
+    tasks = record.get("tasks", [])
+    return sum(is_answered(task) and task.get("solution") != {"changes": {}} for task in tasks)
 
 
 def _retire(earlier: Entry, entry: Entry) -> None:

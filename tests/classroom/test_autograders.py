@@ -9,10 +9,14 @@ from contextlib import chdir
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
-from nbgrader.api import Gradebook
 
 from tests.classroom.homework import BEST_LINE, CELLS, WORK, restart, write_lesson
+
+if not os.environ.get("NEEDS_GRADERS"):
+    for tool in ("nbgrader", "otter"):
+        pytest.importorskip(tool, reason="needs the extra test-graders")
 
 TEST = 'assert sheet.results["match"] == 1'
 STUDENTS = {"ann": BEST_LINE, "bo": (60, 60)}
@@ -31,6 +35,8 @@ def work_in(folder, line):
 
 
 def test_nbgrader_sees_each_students_work_and_not_the_teachers():
+    from nbgrader.api import Gradebook
+
     Path("nbgrader_config.py").write_text('c.CourseDirectory.course_id = "stats"\n')
     Path("source/week1").mkdir(parents=True)
     notebook = nbformat.read(name := write_lesson([*CELLS, TEST], "source/week1/quiz.ipynb"), 4)
