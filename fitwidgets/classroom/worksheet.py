@@ -55,6 +55,8 @@ def _keeper(name: str, folder: str | os.PathLike[str]) -> Keeper:
         student, made = _grading[0]
         made.setdefault(name, Keeper(name, stores.Store())).rename(student)
         return made[name]
+    if stores.is_shared_app():
+        return Keeper(name, stores.VisitStore())
     storage, path = page_storage.current, stores.work_file(Path(folder).resolve(), name)
     place = (storage or path, name)
     if place not in keepers or keepers[place].was_deleted():

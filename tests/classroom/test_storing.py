@@ -85,6 +85,7 @@ def labs():
         fw.GroupingBoard(PENGUINS, "sex", success="male"),
         fw.PredictorLab(many),
         fw.LogisticLab(),
+        fw.RegressionFigure(presets.FEW_POINTS, mode="range"),
         fw.SpectrumBar(presets.HEAP),
     ]
 

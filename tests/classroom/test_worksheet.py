@@ -310,6 +310,26 @@ def test_a_page_keeps_the_same_text_in_the_browser(monkeypatch, folder):
     assert "not being saved" in told(run().sheet)
 
 
+def test_visitors_of_a_shared_app_never_see_each_others_work(monkeypatch):
+    monkeypatch.setenv("SERVER_SOFTWARE", "voila/0.5")
+    run().sheet.student = "Ann"
+    assert run().sheet.student == ""
+    assert not WORK.exists()
+
+
+def test_a_figure_waits_for_its_prediction_and_keeps_its_range():
+    cells = [
+        HEAD,
+        "figure = fw.RegressionFigure(fw.Simulation(n=500, sigma=0.3))",
+        'guess = fw.Prediction(figure, "Where?")\nboth = sheet.add("f", guess, figure)',
+    ]
+    kernel = run(cells)
+    assert f"{kernel.figure.live.value.spectrum.r2:.3f}" not in Browser(kernel.both).words
+    kernel.guess.commit(0.5)
+    kernel.figure.live.value = kernel.figure.live.value.fit.replace(window=(1, 100))
+    assert restart(cells).figure.live.value == kernel.figure.live.value
+
+
 OWN = [
     HEAD,
     "lab = fw.RegressionLab(fw.Simulation(n=30, sigma=1))",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -61,6 +62,16 @@ class Store:
     def problem(self) -> str:
         """Why a write is sure to fail, if it is."""
         return ""
+
+
+def is_shared_app() -> bool:
+    """Voilà and `marimo run` serve every visitor from one folder, so a file would be everyone's."""
+    marimo = sys.modules.get("marimo")
+    return "VOILA_PREHEAT" in os.environ or bool(marimo and marimo.app_meta().mode == "run")
+
+
+class VisitStore(Store):
+    where = "Not saved when you leave or reload this page, so press Hand in for a copy."
 
 
 class FileStore(Store):
