@@ -311,7 +311,7 @@ def test_a_page_keeps_the_same_text_in_the_browser(monkeypatch, folder):
 
 
 def test_visitors_of_a_shared_app_never_see_each_others_work(monkeypatch):
-    monkeypatch.setenv("SERVER_SOFTWARE", "voila/0.5")
+    monkeypatch.setenv("VOILA_PREHEAT", "False")
     run().sheet.student = "Ann"
     assert run().sheet.student == ""
     assert not WORK.exists()
