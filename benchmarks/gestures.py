@@ -30,7 +30,7 @@ GESTURES = {
         "The two rates",
         (5, -5),
     ),
-    "Click New sample": ("fw.RegressionLab()", "New sample", None),
+    "Click New sample": ("fw.RegressionLab(controls=['new_sample'])", "New sample", None),
     "Click a ranking's row": (
         "fw.GroupingBoard(fw.datasets.product_funnel(), 'converted')",
         None,

@@ -36,7 +36,7 @@ _STROKES = {
     "model": ("solid", 3),
     "mine": ("solid", 3),
 }
-_CHARACTER_PX = 7.5
+_CHARACTER_PX = 8
 
 
 def _assign(widget: Any, **traits: Any) -> None:

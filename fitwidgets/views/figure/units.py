@@ -21,7 +21,7 @@ _CALENDAR = (
     ("M", 2.68e9, (1, 2, 3, 6), "%b %Y"),
     ("Y", 3.16e10, (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000), "%Y"),
 )
-_WIDEST_ROW = 42
+_WIDEST_ROW = 36
 """Characters of tick labels that fit side by side on a phone."""
 
 
