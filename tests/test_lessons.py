@@ -66,6 +66,23 @@ def test_a_predictions_cell_is_folded_and_its_saved_output_has_no_score(path):
 
 
 @every_lesson
+def test_no_score_to_be_guessed_is_on_show_at_the_start(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    on_show = []
+    for cell in nbformat.read(path, as_version=4).cells:
+        on_show += [] if is_folded(cell) else [cell.source.split("<details>")[0]]
+        on_show += [
+            str(output.get("text", output.get("data"))) for output in cell.get("outputs", ())
+        ]
+    on_show += [Browser(lab).words for _, lab in widgets_of(CODE[path.stem])]
+    revealed = " ".join(Browser(lab).words for _, lab in opened_labs(CODE[path.stem]))
+    answers = re.findall(r"The answer is (\d[\d.]*\d%?|\S)", revealed)
+    assert len(answers) == sum("fw.Prediction(" in code for code in CODE[path.stem])
+    for score in (answer for answer in answers if "." in answer):
+        assert not re.search(rf"(?<![\d.]){re.escape(score)}(?!\d)", " ".join(on_show))
+
+
+@every_lesson
 def test_the_controls_that_a_lesson_names_are_in_its_labs(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     labels = {"More", "Reset", "Undo"}

@@ -177,7 +177,7 @@ GOALS = {
         "Score above 0.9 on the sample, but below 0.6 on new noise at the same x, where a lower "
         "degree does better.",
         _overfits,
-        "Give the curve nearly as many bends as there are points, and plenty of noise to chase.",
+        "Give the curve nearly as many bends as there are points: more degrees, or fewer points.",
         (Simulation,),
         lambda sim: (
             f"R² is {text.score(sim.spectrum.r2)} on the sample and "
