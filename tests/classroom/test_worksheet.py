@@ -326,8 +326,13 @@ def test_a_figure_waits_for_its_prediction_and_keeps_its_range():
     kernel = run(cells)
     assert f"{kernel.figure.live.value.spectrum.r2:.3f}" not in Browser(kernel.both).words
     kernel.guess.commit(0.5)
+    kernel.figure.live.update(sigma=2)
+    simulation = kernel.figure.live.value
     kernel.figure.live.value = kernel.figure.live.value.fit.replace(window=(1, 100))
-    assert restart(cells).figure.live.value == kernel.figure.live.value
+    again = restart(cells).figure
+    assert again.live.value == kernel.figure.live.value
+    Browser(again).press("Whole range")
+    assert again.live.value == simulation
 
 
 OWN = [

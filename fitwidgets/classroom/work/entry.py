@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from fitwidgets.classroom.prediction import NoLab, PredictionView
 from fitwidgets.classroom.work.document import Record, seed_of
 from fitwidgets.classroom.work.tasks import TASKS, Outcome, Task, is_answered, matched
-from fitwidgets.classroom.work.values import NeedsFileError, Values, implies_value, with_options_of
+from fitwidgets.classroom.work.values import NeedsFileError, Values, implies_value
 from fitwidgets.core.live import PARTS, Live
 from fitwidgets.storing import restored, stored
 from fitwidgets.views.host.group import Mount, ViewGroup
@@ -23,6 +24,16 @@ class Checked(NamedTuple):
     value: Any
     """The first lab's value as the student left it, or None."""
     problems: list[str]
+
+
+def _draws(view: View, value: Any) -> bool:
+    """Views do not check their options, so a damaged one shows only when it is drawn."""
+    moment = Moment(value, value, {}, (view,))
+    try:
+        moment.followed(view, held=False).draw(moment.state())
+    except Exception:
+        return False
+    return True
 
 
 class Part:
@@ -60,32 +71,22 @@ class Part:
             # The list that chose the value may be under another key, or under none.
             source = next(m for m in self.values.sources if m.title == record["value"]["view"])
             views[source] = restored(record["value"]["options"], source.first)
-        for name, mount in self.named.items():
-            try:
-                view = restored(options[name], mount.first) if name in options else views[mount]
-                if name in options and not implies_value(view):
-                    moment = Moment(value, live.initial, shown, (view,))
-                    if isinstance(value, view.accepts):
-                        moment.followed(view, held=False).draw(moment.state())
+        for name in filter(options.__contains__, self.named):
+            mount, view = self.named[name], None
+            with suppress(ValueError):
+                view = restored(options[name], mount.first)
+            if view and (implies_value(view) or _draws(view, value) or _draws(view, live.initial)):
                 views[mount] = view
-            except Exception:
+            else:
                 problems.append(f"The settings of its {mount.title} could not be restored.")
-        for mount, view in views.items():
-            if implies_value(view) and not self._is_whole(view):
-                views[mount] = with_options_of(view, mount.view)
+        if "simulation" in record["value"]:
+            # Views remember the simulation that they lead back to.
+            simulation = self.values.base(record["value"], live.initial, at_hand=True)
+            earlier = Moment(simulation, live.initial, shown, ())
+            views = {mount: earlier.followed(view, held=False) for mount, view in views.items()}
+        for mount in filter(views.__contains__, self.values.sources):
+            views[mount] = self.values.with_table(mount, views[mount])
         return value, shown, views, problems
-
-    def _is_whole(self, view: View) -> bool:
-        """Whether it needs no table but the teacher's."""
-        try:
-            self.values.base(self._origin(view), self.live.initial, at_hand=False)
-        except NeedsFileError:
-            return False
-        return True
-
-    def _origin(self, view: View) -> Record:
-        mount = next(each for each in self.values.sources if type(each.first) is type(view))
-        return {"view": mount.title, "options": stored(view, mount.first)}
 
 
 class Entry:

@@ -1,6 +1,7 @@
 """A Live's value as the student's changes to a base that will be there again.
 
-The base is the lab's first value, what a view's options imply, or a file that the student opened.
+The base is the lab's first value, what a view's options imply, a file that the student opened, or
+the simulation whose sample is now being edited or brushed.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from typing import Any
 
 from fitwidgets.classroom.work.document import Record
 from fitwidgets.core.live import Live
+from fitwidgets.regression.simulation import Simulation
 from fitwidgets.storing import restored, stored
 from fitwidgets.storing.sequences import MOST_POINTS
 from fitwidgets.views.host.group import Mount, ViewGroup
@@ -41,6 +43,7 @@ class Values:
     def __init__(self, live: Live[Any]) -> None:
         self._live, self._group = live, ViewGroup.of(live)
         self._implied: dict[str, Any] = {}
+        self._simulation: Simulation | None = None
 
     @property
     def sources(self) -> list[Mount]:
@@ -49,6 +52,8 @@ class Values:
     def record(self, value: Any) -> Record:
         """Against whichever base leaves the fewest rows to write."""
         records, failure = [], ValueError()
+        seen = [self._simulation, *(step.value for step in self._group.history.earlier), value]
+        self._simulation = next((each for each in seen[::-1] if isinstance(each, Simulation)), None)
         for origin, base in self._bases():
             try:
                 records.append({**origin, "changes": stored(value, base, MOST_NEW_ROWS)})
@@ -58,8 +63,9 @@ class Values:
                 break
         if not records:
             raise failure
-        _require_modest(records[0]["changes"], self._live.initial)
-        return min(records, key=_new_rows)
+        best = min(records, key=_new_rows)
+        _require_modest(best.get("simulation", best["changes"]), self._live.initial)
+        return best
 
     def _bases(self) -> Iterator[tuple[Record, Any]]:
         for mount in self.sources:
@@ -69,6 +75,10 @@ class Values:
                     yield origin, base
         yield {}, self._live.initial
         yield from (({"file": name}, base) for name, base in self._group.opened.items())
+        if self._simulation:
+            with suppress(ValueError):
+                settings = stored(self._simulation, self._live.initial, MOST_NEW_ROWS)
+                yield {"simulation": settings}, self._simulation
 
     def base(self, record: Record, initial: Any, at_hand: bool) -> Any:
         """With `at_hand`, files that the student has opened in this run count too."""
@@ -77,6 +87,11 @@ class Values:
             if not at_hand or name not in self._group.opened:
                 raise NeedsFileError(f"Open {name} again.")
             return self._group.opened[name]
+        if "simulation" in record:
+            simulation = self.read({"changes": record["simulation"]}, initial)
+            if at_hand and isinstance(simulation, Simulation):
+                self._simulation = simulation
+            return simulation
         if "view" not in record:
             return initial
         mount = next((each for each in self.sources if each.title == record["view"]), None)
@@ -90,7 +105,7 @@ class Values:
             except ValueError as failure:
                 if not at_hand:
                     raise NeedsFileError(str(failure)) from None
-                return self._from_upload(with_options_of(view, mount.view), initial)
+                return self._from_upload(_with_options_of(view, mount.view), initial)
             if len(self._implied) >= _MOST_REMEMBERED:
                 self._implied.clear()
             self._implied[asked] = implied
@@ -103,6 +118,15 @@ class Values:
         except ValueError as failure:
             raise NeedsFileError(str(failure)) from None
 
+    def with_table(self, mount: Mount, view: View) -> View:
+        """Restored options with the table that they need, or else the view as it started."""
+        origin = {"view": mount.title, "options": stored(view, mount.first)}
+        for at_hand in (False, True):
+            with suppress(NeedsFileError):
+                self.base(origin, self._live.initial, at_hand)
+                return _with_options_of(view, mount.view) if at_hand else view
+        return mount.first
+
     def read(self, record: Any, initial: Any, at_hand: bool = False) -> Any:
         if not isinstance(record, dict) or not isinstance(record.get("changes"), dict):
             raise ValueError("It is damaged.")
@@ -110,7 +134,7 @@ class Values:
         return restored(record["changes"], self.base(record, initial, at_hand))
 
 
-def with_options_of(view: View, holder: View) -> View:
+def _with_options_of(view: View, holder: View) -> View:
     """`view`'s stored options, with the table or function that `holder` was given."""
     merged: View = restored(stored(view, holder), holder)
     return merged

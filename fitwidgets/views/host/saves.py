@@ -63,5 +63,8 @@ def open_csv(group: ViewGroup, state: State, name: str, content: str) -> None:
         from fitwidgets.regression import tabular
 
         value = tabular.reopened(old, tables.read_table(data, **options))
+    # Undo may go back to an earlier file of this name, whose rows must not be stored either.
+    if name in group.opened:
+        group.opened[f"version {len(group.opened)} of {name}"] = group.opened[name]
     group.opened[str(name)] = value
     group.commit(value, notice=f"Opened {name}.")
