@@ -12,7 +12,7 @@ from fitwidgets.regression.logistic import LogisticRegression
 from fitwidgets.regression.multiple import MultipleRegression
 from fitwidgets.regression.simulation import Simulation
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Loaded on first use, so that computing a value needs no widget or table library.
 _LAZY = {
