@@ -32,7 +32,10 @@ GESTURES = {
     ),
     "Click New sample": ("fw.RegressionLab(controls=['new_sample'])", "New sample", None),
     "Click a ranking's row": (
-        "fw.GroupingBoard(fw.datasets.product_funnel(), 'converted')",
+        "import contextlib, io\n"
+        "with contextlib.redirect_stderr(io.StringIO()):\n"
+        "    board = fw.GroupingBoard(fw.datasets.product_funnel(), 'converted')\n"
+        "board",
         None,
         None,
     ),

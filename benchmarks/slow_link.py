@@ -9,6 +9,7 @@ from playwright.sync_api import Locator
 
 from benchmarks.timing import (
     ROUND_TRIP,
+    dragger,
     grab,
     jupyterlab,
     open_notebook,
@@ -41,6 +42,10 @@ HANDLES = {
     "Funnel divider": (_FUNNEL, "Divider"),
     "Likelihood cursor": ("fw.LikelihoodCurve(measures=True)", "My rate"),
     "Heat map composition": ("fw.CompositionMap()", "Users in Desktop"),
+    "A prediction's guess": (
+        f"lab = {_LAB}\nfw.Lab(fw.Prediction(lab, 'Where?'), lab)",
+        "My guess",
+    ),
     "Logistic midpoint": (_LOGISTIC, "My curve, midpoint"),
     "Logistic steepness": (_LOGISTIC, "My curve, steepness"),
 }
@@ -61,13 +66,13 @@ def far_end(handle: Locator, start: Place) -> Place:
 
 def sweep(handle: Locator) -> list[Place]:
     """Drags a handle to its far end at a steady speed, and gives the places that it passed."""
-    page, start = handle.page, grab(handle)
+    page, move_to, start = handle.page, dragger(handle.page), grab(handle)
     arrived, end, places = time.perf_counter(), far_end(handle, start), []
     page.wait_for_timeout(max(0, REACTION_MS - 1000 * (time.perf_counter() - arrived)))
     began = time.perf_counter()
     while (share := (time.perf_counter() - began) / SWEEP_SECONDS) < 1:
         x, y = (round(a + share * (b - a)) for a, b in zip(start, end, strict=True))
-        page.mouse.move(x, y)
+        move_to(x, y)
         places.append((x, y))
     return places
 
@@ -90,9 +95,10 @@ def stops_painted(far: Notebook, near: Notebook, code: str, name: str) -> tuple[
     far.page.mouse.up()
 
     grab(_handle(near, code, name))
+    move_to = dragger(near.page)
     at_first, right = near.page.evaluate("stopwatch.answer()"), {}
     for place in dict.fromkeys(places):
-        near.page.mouse.move(*place)
+        move_to(*place)
         right[place] = near.page.evaluate("stopwatch.answer()")
     near.page.mouse.up()
     painted = {picture for x, y, picture in film if right.get((x, y)) == picture}

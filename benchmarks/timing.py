@@ -7,7 +7,7 @@ import io
 import subprocess
 import tarfile
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -97,6 +97,13 @@ def grab(handle: Locator) -> tuple[int, int]:
     return x, y
 
 
+def dragger(page: Page) -> Callable[[float, float], object]:
+    """Moves the pressed mouse. Playwright's own move costs several trips to the page each time."""
+    session = page.context.new_cdp_session(page)
+    held = {"type": "mouseMoved", "button": "left", "buttons": 1}
+    return lambda x, y: session.send("Input.dispatchMouseEvent", {**held, "x": x, "y": y})
+
+
 def time_drag(
     output: Locator, handle: Locator, step: tuple[float, float], moves: int
 ) -> list[float]:
@@ -106,10 +113,9 @@ def time_drag(
     """
     page = output.page
     watch(output, "pointermove")
-    x, y = grab(handle)
-    laps = []
+    move_to, (x, y), laps = dragger(page), grab(handle), []
     for move in range(1, moves + 1):
-        page.mouse.move(x + move * step[0], y + move * step[1])
+        move_to(x + move * step[0], y + move * step[1])
         laps.append(lap(page))
     page.mouse.up()
     return laps
