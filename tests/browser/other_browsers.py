@@ -92,9 +92,13 @@ def answered(driver, control, gesture):
 
 
 def drag_a_handle(driver):
-    """A lesson may show none until its first predictions, with choices, are committed."""
+    """A lesson may show none until its predictions are committed, or have only boxes to tick."""
     while not (handle := shown(driver, ".fw [role=slider], .fw input[type=range]:enabled")):
-        shown(driver, ".fw input[type=radio]").click()
+        if not (choice := shown(driver, ".fw input[type=radio]:enabled")):
+            box = shown(driver, ".fw input[type=checkbox]:enabled")
+            answered(driver, box, box.click)
+            return
+        choice.click()
         commit = driver.find_element("xpath", "//*[@data-cell]//button[.='Commit']")
         answered(driver, commit, commit.click)
     moves = webdriver.ActionChains(driver, duration=50).click_and_hold(handle)
