@@ -139,3 +139,19 @@ def test_the_frames_sent_for_one_handle_are_bounded(monkeypatch):
     assert sum(hover(fw.RegressionLab(), "Noise σ")) == 2 * ahead.REACH + 1
     monkeypatch.setattr(ahead, "MOST_BYTES", 1)
     assert hover(fw.RegressionLab(), "Noise σ") == [1]
+
+
+def test_frames_start_where_a_fast_hand_will_be_and_then_fill_in_behind():
+    async def drawn():
+        stops = []
+        look = ahead.LookAhead(stops.append, print, 100)
+        look.aim(9)
+        look.aim(10, lead=30)
+        while look._timer:
+            await asyncio.sleep(0)
+        return stops
+
+    stops = asyncio.run(drawn())
+    assert stops[0] == 40
+    assert stops.index(60) < stops.index(11)
+    assert sorted(stops) == list(range(1, 77))

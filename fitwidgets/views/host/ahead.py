@@ -9,9 +9,10 @@ import json
 import time
 import zlib
 from collections.abc import Callable
+from functools import partial
 
 REACH = 18
-"""Stops on each side of a resting hand. A moving one gets twice as many in front."""
+"""Stops on each side of a resting hand, in every hundred. A moving one gets twice that in front."""
 SECONDS_A_SIDE = 0.25
 BATCH_SECONDS = 0.006
 PAUSE_SECONDS = 0.002
@@ -39,13 +40,15 @@ class LookAhead:
         self._draw, self._send = draw, send
         self._undrawn = set(range(steps + 1))
         self._hand: int | None = None
-        self._heading = 0
+        self._heading = self._lead = 0
+        self._reach = REACH * max(steps, 100) // 100
         self._seconds_a_frame = 0.0
         self._bytes = 0
         self._timer: asyncio.TimerHandle | None = None
 
-    def aim(self, stop: int, seconds_a_frame: float = 0.0) -> None:
-        """Goes on drawing, now around `stop`."""
+    def aim(self, stop: int, seconds_a_frame: float = 0.0, lead: int = 0) -> None:
+        """Goes on drawing, now around `stop`. By then the hand will be `lead` further on."""
+        self._lead = lead
         if self._hand is not None and stop != self._hand:
             self._heading = 1 if stop > self._hand else -1
         self._hand, self._seconds_a_frame = stop, seconds_a_frame or self._seconds_a_frame
@@ -60,14 +63,18 @@ class LookAhead:
     def _next_stop(self) -> int | None:
         hand = self._hand or 0
 
-        def distance(stop: int) -> float:
-            return abs(stop - hand) * (1, 0.5, 2)[self._heading * (1 if stop > hand else -1)]
+        def distance(stop: int, centre: int) -> float:
+            return abs(stop - centre) * (1, 0.5, 2)[self._heading * (1 if stop > centre else -1)]
 
-        nearest = min(self._undrawn, key=distance, default=None)
-        reach = min(REACH, SECONDS_A_SIDE // max(self._seconds_a_frame, 1e-6))
-        if nearest is None or not reach or distance(nearest) > reach or self._bytes > MOST_BYTES:
+        reach = min(self._reach, SECONDS_A_SIDE // max(self._seconds_a_frame, 1e-6))
+        if not reach or self._bytes > MOST_BYTES:
             return None
-        return nearest
+        # A kernel that starts beside a fast hand draws only stops that it has already passed.
+        for centre in (hand + self._lead, hand):
+            nearest = min(self._undrawn, key=partial(distance, centre=centre), default=None)
+            if nearest is not None and distance(nearest, centre) <= reach:
+                return nearest
+        return None
 
     def _schedule(self) -> None:
         if self._next_stop() is not None:

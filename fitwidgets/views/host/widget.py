@@ -150,7 +150,7 @@ class Host(anywidget.AnyWidget):
                 self._ahead.cancel()
             self._aim, self._ahead = wanted, self._frames_for(client, aim) if aim else None
         if aim and self._ahead:
-            self._ahead.aim(aim["stop"], self._seconds_a_move)
+            self._ahead.aim(aim["stop"], self._seconds_a_move, aim.get("lead", 0))
 
     def _frames_for(self, client: str, aim: dict[str, Any]) -> LookAhead:
         stage = self._stages[aim["stage"]]

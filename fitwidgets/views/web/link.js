@@ -12,6 +12,7 @@
 
 const AT_REST_MS = 25;
 const COVERED_MS = 50;
+const SPEED_OVER_MS = 150;
 const MOST_IN_FLIGHT = 3;
 const AIM_AGAIN_MS = 50;
 const SLOW_AFTER_MS = 4000;
@@ -40,8 +41,12 @@ export class Link {
   /** @type {{key: string, id: number, stage: number, last: any} | undefined} */
   drag;
   #count = 0;
-  /** @type {number[]} The last action of each unanswered message. */
+  /** @type {{n: number, at: number}[]} The last action of each unanswered message, and its time. */
   #inFlight = [];
+  #roundTrip = 0;
+  #lastTrip = 500;
+  /** @type {{stop: number, at: number}[]} The latest moves of the drag in hand. */
+  #trail = [];
   /** @type {Map<string, Target>} Every handle, as it was last painted. */
   #handles = new Map();
   /** @type {{hover?: string, focus?: string}} */
@@ -149,6 +154,7 @@ export class Link {
     };
     if (JSON.stringify(place) === JSON.stringify(this.drag.last)) return;
     this.drag.last = place;
+    this.#trail = [...this.#trail.slice(-20), { stop: place.stop, at: performance.now() }];
     // Python starts each move from the grab, so only the last one matters.
     if (this.pending.at(-1)?.drag === this.drag.id) this.pending.pop();
     this.#queue(target, place, this.drag.id);
@@ -164,6 +170,7 @@ export class Link {
     if (!this.drag) return;
     const { stage, id } = this.drag;
     this.drag = undefined;
+    this.#trail = [];
     this.pending.push({ n: ++this.#count, stage, do: "release", drag: id });
     this.#send();
     this.paint();
@@ -219,7 +226,20 @@ export class Link {
     const key = this.drag?.key ?? this.#attention.hover ?? this.#attention.focus;
     const target = this.#handles.get(key ?? "");
     if (!key || !target?.steps) return undefined;
-    return { ...target, key, stop: this.entered(target)?.stop ?? target.stop };
+    const stop = this.entered(target)?.stop ?? target.stop;
+    return { ...target, key, stop, lead: this.#lead(stop) };
+  }
+
+  /**
+   * How many stops the hand will have gone on by the time that Python answers.
+   * @param {number} stop
+   */
+  #lead(stop) {
+    const since = performance.now() - SPEED_OVER_MS;
+    const earlier = this.#trail.findLast(({ at }) => at < since) ?? this.#trail[0];
+    if (!earlier || this.#trail[this.#trail.length - 1].at < since) return 0;
+    const elapsed = Math.max(performance.now() - earlier.at, COVERED_MS);
+    return Math.round(((stop - earlier.stop) * this.#roundTrip) / elapsed);
   }
 
   #aimAgain = () => {
@@ -235,7 +255,9 @@ export class Link {
       epoch: aim && this.screen.stages[aim.stage].epoch,
     };
     const last = this.pending.at(-1)?.n;
-    if (last && last !== this.#inFlight.at(-1)) this.#inFlight.push(last);
+    if (last && last !== this.#inFlight.at(-1)?.n) {
+      this.#inFlight.push({ n: last, at: performance.now() });
+    }
     if (last && !this.#timers.slow) {
       this.#after("slow", SLOW_AFTER_MS, () => ((this.slow = true), this.paint()));
     }
@@ -248,7 +270,7 @@ export class Link {
 
   #flushPending = () => {
     const last = this.pending.at(-1)?.n;
-    if (last && last !== this.#inFlight.at(-1) && this.#inFlight.length < MOST_IN_FLIGHT) {
+    if (last && last !== this.#inFlight.at(-1)?.n && this.#inFlight.length < MOST_IN_FLIGHT) {
       this.#send();
     }
   };
@@ -281,12 +303,16 @@ export class Link {
   #answered = () => {
     this.screen = JSON.parse(this.model.get("screen"));
     const ack = this.screen.acks[this.client] ?? 0;
-    if (this.#inFlight.some((n) => n <= ack)) {
+    const answered = this.#inFlight.findLast(({ n }) => n <= ack);
+    if (answered) {
+      // The shorter of the last two, since one answer may have waited behind a running cell.
+      const trip = performance.now() - answered.at;
+      [this.#roundTrip, this.#lastTrip] = [Math.min(trip, this.#lastTrip), trip];
       this.#timers.slow = clearTimeout(this.#timers.slow);
       this.slow = false;
     }
     this.pending = this.pending.filter(({ n }) => n > ack);
-    this.#inFlight = this.#inFlight.filter((n) => n > ack);
+    this.#inFlight = this.#inFlight.filter(({ n }) => n > ack);
     const preview = this.#preview;
     if (
       preview &&
