@@ -15,7 +15,7 @@ from fitwidgets.core import checks
 
 BLANK = "(blank)"
 JOINER = " / "
-_PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?(?= to |$)", re.ASCII)
+_PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+|,(?!\d{3}\b)\d+)?(?:e[-+]\d+)?(?= to |$)", re.ASCII)
 
 
 def label(value: Any) -> str | None:
@@ -71,7 +71,7 @@ def ranks(texts: list[str | None]) -> checks.Ints:
         if text is None:
             return 2, 0, ""
         number = _PLAIN_NUMBER.match(text)
-        return (0, float(number[0]), text) if number else (1, text.casefold(), text)
+        return (0, float(number[0].replace(",", ".")), text) if number else (1, text.casefold(), text)
 
     keys = list(map(key, texts))
     places = np.empty(len(keys), np.int64)

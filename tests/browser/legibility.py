@@ -9,7 +9,8 @@ CLASHES = """output => {
       const list = label.closest(".fw-rows")?.getBoundingClientRect();
       return !list || label.getBoundingClientRect().bottom <= list.bottom;
     };
-    const texts = [...stage.querySelectorAll("text")].filter(text => text.textContent);
+    const texts = [...stage.querySelectorAll("text")]
+      .filter(text => text.textContent && text.getClientRects().length);
     for (const text of texts) {
       const size = parseFloat(getComputedStyle(text).fontSize);
       if (size < 14) found.push(`${text.textContent} is small`);

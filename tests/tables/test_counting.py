@@ -322,3 +322,8 @@ def test_only_counts_leave_a_lazy_frame(kind, monkeypatch):
             wanted.sentence,
         )
         assert list(found.funnel.groups.items()) == list(wanted.funnel.groups.items())
+
+
+def test_groups_written_with_a_decimal_comma_come_in_order_of_size():
+    table = fw.read_table(b"hours;passed\n2;yes\n1,5;no\n10;yes\n3,5;no\n")
+    assert fw.Funnel.from_table(table, "hours", "passed").names == ("1,5", "2", "3,5", "10")
