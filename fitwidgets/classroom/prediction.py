@@ -2,72 +2,28 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-from fitwidgets import text
+from fitwidgets.classroom.question import Question, checked_choices, score_of
 from fitwidgets.core import checks
 from fitwidgets.core.live import PARTS, Scored
 from fitwidgets.metrics import Spectrum
 from fitwidgets.views.host.moment import Moment, require_accepted
 from fitwidgets.views.host.widget import Host, live_of
 from fitwidgets.views.kit import fields
-from fitwidgets.views.scene import Bar, Field, Handle, Mark, Role, Scene, Task, Track
-from fitwidgets.views.spectrum import tracks
+from fitwidgets.views.scene import Bar, Field, Handle, Mark, Scene, Task, Track
 from fitwidgets.views.view import Change, State, Terms, View, given
 
 STAGES = ("open", "committed", "revealed")
 KIND = "Predict"
 _STEPS = 100
-_LOWEST_GUESS = -1e6
-_MOST_CHOICES = 12
 
 
 @dataclass(frozen=True)
 class NoLab:
     """The value of a view that is about no model."""
-
-
-class Question(NamedTuple):
-    """With no `choices`, the guess and the `answer` are scores, shown in `percent` or not."""
-
-    words: str
-    choices: tuple[str, ...]
-    answer: Any
-    percent: bool = False
-    explanation: str = ""
-
-    def written(self, guess: Any) -> str:
-        if self.choices:
-            return f"“{guess}”"
-        return (text.percent if self.percent else text.score)(guess)
-
-    def checked(self, guess: Any) -> Any:
-        if not self.choices:
-            return checks.number("A guess", guess, _LOWEST_GUESS, 1)
-        if guess not in self.choices:
-            raise ValueError("The guess is not one of the choices.")
-        return guess
-
-    def mark(self, name: str, score: float, role: Role) -> Mark:
-        at, detail = round(min(max(score, 0), 1), 4), self.written(score)
-        return {"name": name, "detail": detail, "at": at, "role": role, "beyond": score < -0.004}
-
-    def empty_track(self) -> Track:
-        ends: list[Mark] = [
-            {
-                "name": "constant",
-                "detail": "0%" if self.percent else "0",
-                "at": 0,
-                "role": "constant",
-            },
-            {"name": "zero loss", "detail": "perfect", "at": 1, "role": ""},
-        ]
-        return tracks.track(
-            tracks.WHOLE, Spectrum(1, 1, loss="log" if self.percent else "squared"), ends
-        )
 
 
 @dataclass(frozen=True)
@@ -226,29 +182,6 @@ def _with_marks(bar: Bar, *marks: Mark) -> Bar:
     return {**bar, "track": {**bar["track"], "marks": [*bar["track"]["marks"], *marks]}}
 
 
-def _score(answer: Any, value: Any) -> tuple[float, bool]:
-    """The place on the bar that a teacher's `answer` stands for, and whether it is a percentage."""
-    spectrum = getattr(value, "spectrum", value)
-    if isinstance(answer, str):
-        checks.one_of("answer (or give choices)", answer, ("model", "true", "mine"))
-        mine = getattr(getattr(value, "my_spectrum", None), "r2", math.nan)
-        score = {"model": spectrum.r2, "true": spectrum.r2_true, "mine": mine}[answer]
-        if not math.isfinite(score):
-            raise ValueError(f"This lab has no score for {answer!r}, so there is nothing to guess.")
-    else:
-        score = getattr(getattr(answer, "spectrum", answer), "r2", answer)
-    return checks.number("answer", score, high=1), spectrum.loss == "log"
-
-
-def _checked_choices(choices: Iterable[Any] | None) -> tuple[str, ...]:
-    if choices is None:
-        return ()
-    listed = () if isinstance(choices, str) else tuple(map(str, choices))
-    if not 2 <= len(set(listed)) == len(listed) <= _MOST_CHOICES:
-        raise ValueError(f"choices must be a list of 2 to {_MOST_CHOICES} different answers.")
-    return listed
-
-
 class Prediction(Host):
     """Asks for a guess. Until it is committed the lab is locked, in every cell, and hides its fit.
 
@@ -276,7 +209,7 @@ class Prediction(Host):
     ) -> None:
         if not isinstance(question, str) or not question.strip():
             raise TypeError('Prediction takes a lab and a question: Prediction(lab, "Where…?").')
-        listed, live = _checked_choices(choices), live_of(source)
+        listed, live = checked_choices(choices), live_of(source)
         parts = [hide] if isinstance(hide, str) else hide
         seal = {checks.one_of("part to hide:", part, (*PARTS, "all")) for part in parts}
         seal |= set(PARTS) if "all" in seal else set()
@@ -296,7 +229,7 @@ class Prediction(Host):
             told = str(explain(value) if callable(explain) else explain)
             if not listed:
                 return Question(
-                    question, (), *_score("model" if right is None else right, value), told
+                    question, (), *score_of("model" if right is None else right, value), told
                 )
             right = None if right is None else checks.one_of("answer", str(right), listed)
             return Question(question, listed, right, explanation=told)

@@ -2,33 +2,27 @@
 
 from __future__ import annotations
 
-import base64
 import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from fitwidgets.classroom.gate import GateView
+from fitwidgets.classroom.gate import Gate, GateView
 from fitwidgets.classroom.prediction import NoLab
+from fitwidgets.classroom.sheet_view import SheetView, open_hand_in
 from fitwidgets.classroom.work import document, stores
-from fitwidgets.classroom.work.document import Document
 from fitwidgets.classroom.work.entry import Entry
-from fitwidgets.classroom.work.keeper import Keeper, salvage_report
+from fitwidgets.classroom.work.keeper import Keeper
 from fitwidgets.classroom.work.results import RESERVED, results
-from fitwidgets.classroom.work.tasks import is_answered
 from fitwidgets.core import page_storage
 from fitwidgets.core.live import Live, checked
 from fitwidgets.views.host.group import Mount
 from fitwidgets.views.host.lab import Lab
 from fitwidgets.views.host.moment import Moment
 from fitwidgets.views.host.widget import Host, live_of, mounted
-from fitwidgets.views.kit import fields
-from fitwidgets.views.scene import Field, Scene
-from fitwidgets.views.view import Change, Download, State, View, given
 
 _NAME = re.compile(r"\w[\w .-]{0,59}")
 _LONGEST_KEY = 60
@@ -66,128 +60,6 @@ def _keeper(name: str, folder: str | os.PathLike[str]) -> Keeper:
             storage.observe(lambda written: keeper.sync())
     keepers[place].sync()
     return keepers[place]
-
-
-def _open(keeper: Keeper, name: str, data: bytes) -> str:
-    try:
-        opened = document.read(data)
-    except ValueError as failure:
-        raise ValueError(f"{name} {failure}.") from None
-    if opened.sheet != keeper.name:
-        raise ValueError(f"{name} is work on {opened.sheet!r}, and this is {keeper.name!r}.")
-    if opened.damaged and not opened.work:
-        raise ValueError(f"{name} is damaged. {salvage_report(opened)}")
-    work = {**keeper.records, **opened.work} if opened.damaged else opened.work
-    keeper.replace_all(opened._replace(work=work))
-    if opened.damaged:
-        keeper.tell("read", f"{name} is damaged. {salvage_report(opened)}")
-    return f"Opened {name}."
-
-
-@dataclass(frozen=True)
-class SheetView(View):
-    """Its actions reach the keeper directly. With no handle, none is ever called ahead."""
-
-    keeps_record = True
-
-    confirming: bool = False
-    keeper: Keeper = given()
-
-    def draw(self, state: State) -> Scene:
-        standing, store = state.value, self.keeper.store
-        done = [finished for _, finished in standing.tasks]
-        left = ", ".join(dict.fromkeys(key for key, finished in standing.tasks if not finished))
-        where = store.where
-        if standing.unkept:
-            where = "Press Hand in for a copy before you leave, and Open to carry on from it."
-        scene: Scene = {
-            "task": {
-                "kind": "Worksheet",
-                "text": self.keeper.name,
-                "status": f"{''.join('●' if each else '○' for each in done)} {self.digest(state)}."
-                if done
-                else "",
-                "progress": f"To do: {left}." if left else "",
-                "done": bool(done) and all(done),
-                "fields": [fields.note(where), *self._inputs(standing.student)],
-                "explanation": "\n".join(standing.notes),
-            }
-        }
-        if standing.unkept:
-            scene["problem"] = f"Your work is not being saved: {standing.unkept}."
-        if isinstance(store, stores.BrowserStore) and store.kept_aside():
-            scene["saves"] = [fields.button("take_earlier", "The earlier work")]
-        return scene
-
-    def _inputs(self, student: str) -> list[Field]:
-        if self.confirming:
-            return [
-                fields.button("confirm", "Keep my work", asking=False),
-                fields.button("start_again", "Clear every answer"),
-            ]
-        return [
-            fields.box("name", "Your name or ID", student),
-            fields.button("hand_in", "Hand in"),
-            fields.file("open", "Open"),
-            fields.button("confirm", "Start again", asking=True),
-        ]
-
-    def on_name(self, _state: State, value: str) -> Change:
-        self.keeper.rename(document.tidy(value))
-        return Change()
-
-    def on_hand_in(self, _state: State) -> Change:
-        keeper = self.keeper
-        if not keeper.student:
-            raise ValueError(
-                "Type your name or ID first, so that your teacher knows whose work it is."
-            )
-        keeper.sync()
-        student = re.sub(r"\W+", "-", keeper.student).strip("-")[:40]
-        name = f"{keeper.name}-{student}.json"
-        notice = f"Your browser is downloading {name}. Give that file to your teacher."
-        return Change(download=Download(name, keeper.document.as_text()), notice=notice)
-
-    def on_open(self, _state: State, name: str, content: str) -> Change:
-        return Change(notice=_open(self.keeper, name, base64.b64decode(content)))
-
-    def on_confirm(self, _state: State, asking: bool) -> Self:
-        return self.replace(confirming=asking)
-
-    def on_start_again(self, _state: State) -> Self:
-        self.keeper.replace_all(Document(self.keeper.name, self.keeper.student, {}))
-        return self.replace(confirming=False)
-
-    def on_take_earlier(self, _state: State) -> Change:
-        store: Any = self.keeper.store
-        return Change(download=Download(f"{self.keeper.name}.old.json", store.kept_aside()))
-
-    def digest(self, state: State) -> str:
-        tasks = state.value.tasks
-        return f"{sum(done for _, done in tasks)} of {len(tasks)} done"
-
-
-class Gate(Host):
-    """Opens once every prediction under a key of the worksheet is answered."""
-
-    def __init__(self, keeper: Keeper, source: Any, view: GateView) -> None:
-        self._keeper = keeper
-        self._mount(source, view)
-        self._stop = keeper.standing.observe(self._follow)
-        self._follow(None)
-
-    def _follow(self, _standing: Any) -> None:
-        view: Any = self.mounts[0].view
-        if entry := self._keeper.entries.get(view.key):
-            answered = [task.done for task in entry.tasks if task.kind == "prediction"]
-        else:
-            tasks = self._keeper.records.get(view.key, {}).get("tasks", [{"kind": "prediction"}])
-            answered = [is_answered(task) for task in tasks if task.get("kind") == "prediction"]
-        if all(answered) != view.is_open:
-            self.mounts[0].change(view.replace(is_open=all(answered)))
-
-    def __repr__(self) -> str:
-        return self._digest(self.mounts)
 
 
 def _contents(widget: Any) -> Iterator[tuple[Live[Any], Mount | None]]:
@@ -326,4 +198,4 @@ class Worksheet(Host):
         """Replaces the work with a hand-in's. The earlier work is kept under another name."""
         # ipywidgets calls a method of this name, with no argument, as a widget is made.
         if path is not None and not _grading:
-            _open(self._keeper, Path(path).name, stores.read_start(Path(path)))
+            open_hand_in(self._keeper, Path(path).name, stores.read_start(Path(path)))

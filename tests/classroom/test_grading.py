@@ -72,6 +72,14 @@ def test_no_flag_and_no_change_to_what_is_fixed_is_believed():
     assert "keeps fixed" in rows["flat.json"]["notes"]
 
 
+def test_a_teachers_own_goal_takes_no_value_of_another_kind():
+    goal = "fw.Challenge(fw.presets.FEW_POINTS, 'High', lambda value: value.spectrum.r2 > 0.99)"
+    forged = hand_in("in/a.json", "A")
+    perfect = {"is a": "Funnel", "groups": {"map": [{"new": [["a", [1, 1]], ["b", [0, 1]]]}]}}
+    edit(forged, lambda work: work["match"]["tasks"][0].update(solution={"changes": perfect}))
+    assert grades(cells=[CELLS[0], f"sheet.add('match', {goal})"])["a.json"]["match"] == "0"
+
+
 def test_a_challenge_that_a_list_must_solve_takes_no_typed_rows():
     cells = [
         CELLS[0],
@@ -88,7 +96,8 @@ def test_a_challenge_that_a_list_must_solve_takes_no_typed_rows():
     line = {"array": [{"new": [1, 2, 3]}], "type": "float64"}
     forged = {"changes": {"x": line, "y": line, "names": ["a", "b"]}}
     edit(Path("in/forged.json"), lambda work: work["pair"]["tasks"][0].update(solution=forged))
-    assert [row["pair"] for row in grades(cells=cells).values()] == ["0", "1"]
+    later = "lab = None\nimport gc\ngc.collect()"
+    assert [row["pair"] for row in grades(cells=[*cells, later]).values()] == ["0", "1"]
 
 
 def test_a_solution_made_from_the_students_own_file_is_not_passed_off_as_gradable():

@@ -358,6 +358,15 @@ def test_each_name_has_its_own_sample_which_follows_the_name_as_it_is_typed():
     assert restart(OWN).lab.live.value == of_ann.replace(degree=2)
 
 
+@pytest.mark.parametrize("added", ["", "sheet.add('lab', lab)"])
+def test_the_lab_gets_the_sample_whichever_of_its_keys_asks_for_it(added):
+    cells = [*OWN[:2], added, "sheet.add('own', fw.Prediction(lab, 'Where?'), own_sample=True)"]
+    kernel = run(cells)
+    kernel.sheet.student = "Ann"
+    assert kernel.lab.live.value.seed == kernel.sheet.seed + 1
+    assert restart(cells).lab.live.value == kernel.lab.live.value
+
+
 def test_later_labs_and_text_wait_for_a_prediction():
     kernel = run()
     later = kernel.sheet.add("later", fw.RegressionLab(fw.presets.WHITE_WIDE), after="guess")

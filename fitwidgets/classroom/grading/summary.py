@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any, NamedTuple
 
-from fitwidgets.classroom.prediction import Question
+from fitwidgets.classroom.question import Question
 from fitwidgets.classroom.work.document import Document, Record, name_key, tidy
 from fitwidgets.classroom.work.keeper import Keeper
 from fitwidgets.classroom.work.results import results

@@ -99,6 +99,7 @@ class Entry:
         sample: Callable[[int], Any] | None,
     ) -> None:
         self.parts = [Part(live, mounts) for live in dict.fromkeys(lives)]
+        self.parts[0].is_lab |= sample is not None
         self.labs = [part for part in self.parts if part.is_lab]
         self.tasks: list[Task] = [
             TASKS[type(mount.view)](mount, part.values)

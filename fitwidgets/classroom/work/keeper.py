@@ -75,16 +75,14 @@ class Keeper:
             with self._own_changes():
                 if earlier:
                     _retire(earlier, entry)
-                self._resample(entry)
-                if key in self.records:
+                self._problems.pop(key, None)
+                if self._resample(entry):
+                    self._restore_each(self._keys_on([entry.parts[0].live]))
+                elif key in self.records:
                     self._restore(key, followed)
-                    if earlier and entry.awaits_file:
-                        entry.take_files_from(earlier)
-                        self._restore(key, followed)
-                elif entry.sample:
+                if earlier and entry.awaits_file:
+                    entry.take_files_from(earlier)
                     self._restore(key, followed)
-                else:
-                    self._problems.pop(key, None)
             for part in entry.parts:
                 if part.group not in self._watched:
                     self._watched.add(part.group)
@@ -173,13 +171,20 @@ class Keeper:
             moved = [
                 e.parts[0].live for e in self.entries.values() if renamed and self._resample(e)
             ]
-            followed: list[Live[Any]] = []
-            # Of the keys that share a Live, the first with a record gives its value.
-            for key in sorted(self.entries, key=lambda key: key not in work):
-                lives = [part.live for part in self.entries[key].parts]
-                if everything or before.get(key) != work.get(key) or set(lives) & set(moved):
-                    self._restore(key, followed)
-                    followed += [part.live for part in self.entries[key].labs]
+            changed = {k for k in self.entries if everything or before.get(k) != work.get(k)}
+            self._restore_each(changed | self._keys_on(moved))
+
+    def _keys_on(self, lives: list[Live[Any]]) -> set[str]:
+        return {k for k, e in self.entries.items() if any(part.live in lives for part in e.parts)}
+
+    def _restore_each(self, keys: set[str]) -> None:
+        """Of the keys that share a Live, the first with a record gives its value."""
+        followed: list[Live[Any]] = []
+        for key in sorted(
+            filter(keys.__contains__, self.entries), key=lambda k: k not in self.records
+        ):
+            self._restore(key, followed)
+            followed += [part.live for part in self.entries[key].labs]
 
     def _resample(self, entry: Entry) -> bool:
         if entry.sample:

@@ -126,7 +126,7 @@ class ChallengeTask:
 
     def _solving(self, record: Any, initial: Any) -> Any:
         goal, value = self.view.goal, self._values.read(record, initial)
-        fair = goal.is_fair(value, initial)
+        fair = self._values.is_reachable(value) and goal.is_fair(value, initial)
         if fair and not goal.by_hand and self._values.sources:
             base = self._values.base(record, initial, at_hand=False)
             fair = all(alike(getattr(value, name), getattr(base, name)) for name in goal.free or ())

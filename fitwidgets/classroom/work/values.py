@@ -13,6 +13,7 @@ from typing import Any
 
 from fitwidgets.classroom.work.document import Record
 from fitwidgets.core.live import Live
+from fitwidgets.regression.fit import Regression
 from fitwidgets.regression.simulation import Simulation
 from fitwidgets.storing import restored, stored
 from fitwidgets.storing.sequences import MOST_POINTS
@@ -44,10 +45,21 @@ class Values:
         self._live, self._group = live, ViewGroup.of(live)
         self._implied: dict[str, Any] = {}
         self._simulation: Simulation | None = None
+        # While grading no lab is on screen, and nothing else may be left to keep these alive.
+        self._held = self.sources
 
     @property
     def sources(self) -> list[Mount]:
+        """The Live's views that imply a value, whether or not they were added to the worksheet."""
         return [mount for mount in self._group.mounts if implies_value(mount.first)]
+
+    def is_reachable(self, value: Any) -> bool:
+        """Whether the lab could have held `value`, as far as its kind tells."""
+        fits = (Regression, Simulation)
+        initial = self._live.initial
+        return type(value) is type(initial) or (
+            isinstance(value, fits) and isinstance(initial, fits)
+        )
 
     def record(self, value: Any) -> Record:
         """Against whichever base leaves the fewest rows to write."""
