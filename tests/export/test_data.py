@@ -2,6 +2,7 @@
 
 import pytest
 
+import fitwidgets as fw
 from tests.export.notebooks import Contents, code, prose, write_notebook
 
 FILES = ["data/marks.csv", "data/answers.csv", "data/week1.csv", "key/marks.csv", "solve.py"]
@@ -59,11 +60,13 @@ def test_a_linked_file_can_be_downloaded(command, tmp_path):
     assert ';base64,MQ=="' in Contents(tmp_path / "site" / "a.html").html
 
 
-def test_a_trial_run_has_an_empty_storage_of_its_own(command, tmp_path):
-    write_notebook(
-        tmp_path / "a.ipynb",
-        "from fitwidgets.core.page_storage import current\n"
-        "print(current.available, current.read('a')); current.write('a', 'text')",
-    )
-    command("a.ipynb", "-o", "a.html")
-    assert Contents(tmp_path / "a.html").printed(1) == "True None"
+def test_the_teachers_own_work_is_neither_read_nor_written(command, tmp_path):
+    sheet = fw.Worksheet("quiz")
+    sheet.student = "The teacher"
+    before = (tmp_path / "quiz.work.json").read_bytes()
+    source = "import fitwidgets as fw\nsheet = fw.Worksheet('quiz')\nprint(repr(sheet.student))"
+    write_notebook(tmp_path / "a.ipynb", source, "sheet.student = 'Trial'\nsheet")
+    command("a.ipynb", "-o", "a.html", "--data", ".")
+    assert "The teacher" not in Contents(tmp_path / "a.html").everything
+    assert (tmp_path / "quiz.work.json").read_bytes() == before
+    sheet.close()
