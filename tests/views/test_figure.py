@@ -87,12 +87,21 @@ def test_a_dragged_point_stays_on_the_axes_and_is_one_step_to_undo():
     assert points(figure).y.tolist() == SMALL.y.tolist()
 
 
-def test_a_click_on_a_point_does_not_round_it_and_a_late_move_is_dropped():
+def test_a_click_on_a_point_does_not_round_it():
     figure = fw.RegressionFigure(SMALL)
     drag_point(figure, 0, (1 + 1e-12, 2.123456 - 1e-12))
-    points(figure).y = np.arange(5.0)
     assert figure.live.value == SMALL
     assert points(figure).y.tolist() == SMALL.y.tolist()
+
+
+def test_a_point_moved_by_its_trait_moves_the_value_and_a_late_move_adds_no_step():
+    figure = fw.RegressionFigure(SMALL)
+    browser, heights = Browser(figure), [3.0004, *SMALL.y[1:]]
+    points(figure).y = np.array(heights)
+    assert figure.live.value.y.tolist() == [3, *SMALL.y[1:]]
+    points(figure).y = np.array(heights)
+    browser.press("Undo")
+    assert figure.live.value == SMALL
 
 
 def test_a_brush_refits_a_simulations_own_sample_and_whole_range_brings_it_back():

@@ -275,13 +275,17 @@ class Drawing:
         points, index = self.parts.points, self._held_point
         if self._painting:
             return
-        if index is None:
-            # The browser holds a move back while Python is busy, so it can arrive after the drop.
-            self._dots = None
-            self.paint()
-        else:
+        if index is not None:
             x, y = float(points.x[index]), float(points.y[index])
             self._report("move_point", held=True, index=index, x=x, y=y)
+            return
+        # Code has moved a point, or the browser held a drag's last move back until after the drop.
+        fit, x, y = editing.fit_of(self._stage.state().value), points.x, points.y
+        if points.enable_move and x.shape == y.shape == fit.y.shape:
+            for moved in np.flatnonzero((x != fit.x) | (y != fit.y)).tolist():
+                self._report("move_point", index=moved, x=float(x[moved]), y=float(y[moved]))
+        self._dots = None
+        self.paint()
 
     def _point_dropped(self, _mark: Any, event: dict[str, Any]) -> None:
         self._held_point = None
