@@ -27,7 +27,7 @@ GESTURES = {
 }
 
 
-def main(moves: int = 8) -> None:
+def main(moves: int = 7) -> None:
     rows, page_rows = [], []
     with jupyterlab() as (browser, server), tempfile.TemporaryDirectory() as folder:
         notebook = open_notebook(browser, server)

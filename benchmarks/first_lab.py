@@ -28,7 +28,7 @@ def time_first_lab(notebook: Notebook, picture: str) -> tuple[float, float]:
     return ran, lap(notebook.page)
 
 
-def main(rounds: int = 4) -> None:
+def main(rounds: int = 3) -> None:
     laps = defaultdict(list)
     with jupyterlab() as (browser, server), both_versions() as folders:
         for version in [*folders] * rounds:

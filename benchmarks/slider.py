@@ -62,7 +62,7 @@ def best_peer(times: dict[str, float]) -> float:
     return min(ms for library, ms in times.items() if library != "fitwidgets")
 
 
-def main(libraries: Sequence[str] = tuple(LIBRARIES), rounds: int = 2, moves: int = 8) -> None:
+def main(libraries: Sequence[str] = tuple(LIBRARIES), rounds: int = 2, moves: int = 7) -> None:
     rows, first_rows, trying = [], [], list(libraries)
     with jupyterlab() as (browser, server), slow_link(server.port, ROUND_TRIP) as port:
         for n, slow, target in CASES:
