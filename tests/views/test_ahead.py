@@ -5,6 +5,7 @@ import base64
 import json
 import random
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -12,6 +13,12 @@ import pytest
 import fitwidgets as fw
 from fitwidgets.views.host import ahead
 from tests.views.gestures import Browser, random_entry
+
+
+def run(coroutine):
+    """In a thread, since the browser tests leave an event loop running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 def aim_at(browser, label, stop=None):
@@ -91,8 +98,8 @@ async def play(build, seed, looks_ahead):
 def test_speculation_is_invisible(build, seed, monkeypatch):
     monkeypatch.setattr(ahead, "REACH", 4)
     monkeypatch.setattr(ahead, "PAUSE_SECONDS", 0)
-    without, _ = asyncio.run(play(build, seed, looks_ahead=False))
-    with_frames, checked = asyncio.run(play(build, seed, looks_ahead=True))
+    without, _ = run(play(build, seed, looks_ahead=False))
+    with_frames, checked = run(play(build, seed, looks_ahead=True))
     assert with_frames == without
     assert checked > 10
 
@@ -117,7 +124,7 @@ def hover(lab, label):
         await until_idle(browser)
         return [len(batch_in(message)) for message in browser.messages]
 
-    return asyncio.run(rest())
+    return run(rest())
 
 
 @pytest.mark.parametrize(("seconds", "batches"), [(0.05, range(4, 12)), (1, [1])])
@@ -151,7 +158,7 @@ def test_frames_start_where_a_fast_hand_will_be_and_then_fill_in_behind():
             await asyncio.sleep(0)
         return stops
 
-    stops = asyncio.run(drawn())
+    stops = run(drawn())
     assert stops[0] == 40
     assert stops.index(60) < stops.index(11)
     assert sorted(stops) == list(range(1, 77))

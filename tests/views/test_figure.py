@@ -179,6 +179,14 @@ def test_dates_are_brushed_as_dates():
     assert cloud(figure)[0].tolist() == DAYS.astype("datetime64[ms]").tolist()
 
 
+def test_a_pan_over_dates_is_read_as_the_browser_writes_it():
+    figure = fw.RegressionFigure(DATED, mode="pan")
+    assert figure.scales["x"].get_state()["min"].endswith("Z")
+    panned = {"min": "2020-01-28T09:59:00.595Z", "max": "2020-02-03T08:03:48.595Z"}
+    figure.scales["x"].set_state(panned)
+    assert cloud(figure)[0].tolist() == DAYS[28:34].astype("datetime64[ms]").tolist()
+
+
 def test_zooming_draws_the_points_that_were_thinned_out_and_changes_no_fit():
     large = fw.Simulation(n=50_000)
     figure = fw.RegressionFigure(large, mode="pan")

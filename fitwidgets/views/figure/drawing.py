@@ -9,6 +9,7 @@ from typing import Any
 import bqplot
 import ipywidgets
 import numpy as np
+from bqplot.traits import date_serialization
 
 from fitwidgets.core.live import CHANGING
 from fitwidgets.regression.fit import Regression
@@ -52,12 +53,20 @@ def _same_array(old: Any, new: Any) -> bool:
     return old is not None and old.shape == new.shape and old.tobytes() == new.tobytes()
 
 
+def _date_scale() -> bqplot.DateScale:
+    scale = bqplot.DateScale(allow_padding=False)
+    # The scales of bqplot 0.13 write dates without a Z, so the axis shifts by the reader's time
+    # zone, and cannot read those that their own pan sends. bqplot's own way with dates does both.
+    scale._min_metadata = scale._max_metadata = date_serialization
+    return scale
+
+
 class Parts:
     """All that hangs on the x scale, which is of one kind for dates and another for numbers."""
 
     def __init__(self, dates: bool, up: bqplot.Scale) -> None:
         self.dates = dates
-        across = (bqplot.DateScale if dates else bqplot.LinearScale)(allow_padding=False)
+        across = _date_scale() if dates else bqplot.LinearScale(allow_padding=False)
         self.scales = scales = {"x": across, "y": up}
         self.axis = bqplot.Axis(scale=across, label_offset="36px")
         self.tooltip = bqplot.Tooltip(fields=["x", "y"]).add_class("fw-tooltip")
