@@ -69,7 +69,7 @@ def delays(notebook: Notebook, code: str, rounds: int) -> list[list[str]]:
     page, output = notebook.page, show(notebook, f"{code}\nlab")
     output.evaluate("output => stopwatch.watch(output)")
     handle = slider(output, "x to")
-    one_frame = 1000 * median(notebook.python(f"__import__('timeit').repeat({MOVE}, number=1)"))
+    one_frame = 1000 * min(notebook.python(f"__import__('timeit').repeat({MOVE}, number=1)"))
     rows = []
     for name, timed in (
         ("A cell", lambda: page.evaluate(TIME_CELL)),
