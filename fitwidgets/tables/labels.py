@@ -71,7 +71,9 @@ def ranks(texts: list[str | None]) -> checks.Ints:
         if text is None:
             return 2, 0, ""
         number = _PLAIN_NUMBER.match(text)
-        return (0, float(number[0].replace(",", ".")), text) if number else (1, text.casefold(), text)
+        return (
+            (0, float(number[0].replace(",", ".")), text) if number else (1, text.casefold(), text)
+        )
 
     keys = list(map(key, texts))
     places = np.empty(len(keys), np.int64)
