@@ -4,4 +4,4 @@ settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=
 settings.load_profile("seeded")
 
 # These need other environments or browsers, so they run only when named.
-collect_ignore = ["hosts", "browser/other_browsers.py"]
+collect_ignore = ["hosts", "browser/lesson_pages.py", "browser/other_browsers.py"]
